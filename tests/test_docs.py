@@ -4,17 +4,23 @@ import re
 
 import pytest
 
+from apl_board import protocol
 from apl_board.board import load_board
+from apl_board.cli import main
 from apl_board.records.extras import EXTRA_RULES
 from apl_board.records.settings import SETTING_RULES
-from tests.reference import TABLES, regenerated
+from tests.reference import BLOCK, PAGES, regenerated
 from tests.shared import CHECKOUT
 
-PAGES = [CHECKOUT / "README.md", *sorted((CHECKOUT / "docs").rglob("*.md"))]
-RECORDS = (CHECKOUT / "docs/records.md").read_text("utf-8")
+
+def text_of(*pages):
+    return "".join((CHECKOUT / f"docs/{page}.md").read_text("utf-8") for page in pages)
 
 
-def test_the_examples_of_the_records_page_make_a_sound_board(tmp_path):
+RECORDS = text_of("records", "settings")
+
+
+def test_the_examples_of_the_records_and_settings_make_a_sound_board(tmp_path):
     for number, (kind, text) in enumerate(re.findall(r"```(json|toml)\n(.*?)```", RECORDS, re.S)):
         (tmp_path / ("board.toml" if kind == "toml" else f"{number}.json")).write_text(text)
     board = load_board(tmp_path)
@@ -23,13 +29,11 @@ def test_the_examples_of_the_records_page_make_a_sound_board(tmp_path):
 
 
 def test_every_key_is_documented():
-    assert [key for key in {*EXTRA_RULES, *SETTING_RULES} if key not in RECORDS] == []
+    assert [key for key in {*EXTRA_RULES, *SETTING_RULES} if f"`{key}`" not in RECORDS] == []
 
 
 def test_every_finding_is_documented():
-    tables = "".join(
-        (CHECKOUT / f"docs/{page}.md").read_text("utf-8") for page in ("findings", "submissions")
-    )
+    tables = text_of("findings", "submissions")
     raised = r'(?:error|warning|notice|Unreadable|Fault|_Flaw)\(\s*"([a-z-]+)"'
     named = r'(?:\bcode|_INVALID|_UNUSABLE) = "([a-z-]+)"'
     codes = {
@@ -44,9 +48,19 @@ def test_every_finding_is_documented():
     assert [code for code in codes if f"`{code}`" not in tables] == []
 
 
-@pytest.mark.parametrize("page", TABLES)
-def test_generated_tables_are_current(page):
-    assert (CHECKOUT / page).read_text("utf-8") == regenerated(page), "python -m tests.reference"
+def test_generated_tables_are_current():
+    stale = [page.name for page in PAGES if page.read_text("utf-8") != regenerated(page)]
+    assert stale == [], "Run python -m tests.reference"
+
+
+def test_every_command_is_documented():
+    blocks = [block[2] for block in BLOCK.finditer(text_of("commands"))]
+    assert blocks == [f"command {name}" for name in main.list_commands(None)]
+
+
+def test_every_name_of_the_protocol_is_documented():
+    page = text_of("protocol")
+    assert [name for name in protocol.__all__ if not re.search(rf"\b{name}\b", page)] == []
 
 
 def test_the_readme_lists_every_page():
