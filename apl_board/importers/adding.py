@@ -23,6 +23,7 @@ from apl_board.importers.recorded import Claim, Recorded, claim_of
 from apl_board.importers.report import Outdated, Report
 from apl_board.importers.storing import RecordStore
 from apl_board.protocol import Hash, Json
+from apl_board.records.packed import unpacked
 from apl_board.wording import listed, quoted, short_hash
 
 _TYPED_KEYS = ("credit", "source")
@@ -155,7 +156,7 @@ class Adder:
         ]
         if found and self._recorded.stands(old) and all(changes(c, new) for c in copies):
             if old.extras.items and not new.extras.items:
-                bundle = with_board(bundle, {"items": old.extras.items})
+                bundle = with_board(bundle, _items_of(old))
             self._read_differently(bundle, new, old, found)
             return
         self._report.old_claims += 1
@@ -236,6 +237,12 @@ class Adder:
                 f"{quoted(new.base_name)} is from the same path as a recorded model, so the board "
                 "shows them as one. For another checkpoint, give --trait step=N or --weights PATH"
             ] += 1
+
+
+def _items_of(claim: Claim) -> dict[str, Json]:
+    """A recorded claim's per-item outcomes, as keys of `board` that can be written again."""
+    items, numbers = unpacked(claim.extras.items or {}), claim.extras.item_numbers
+    return {"items": items} | ({"item_numbers": list(numbers)} if numbers else {})
 
 
 def _is_earlier(claim: Claim) -> bool:

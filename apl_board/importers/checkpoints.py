@@ -7,8 +7,8 @@ from apl_board.importers.measurement import Measurement, Model
 
 # As in step1000, global_step_500, checkpoint-500, iter_0005000 and step-50K; not Step-3.5-Flash.
 _STEP = re.compile(
-    r"(?<![a-z])(?:(?:global)?steps?|checkpoint|ckpt|iter(?:ation)?)[-_= ]?(\d{1,12})(k?)"
-    r"(?![a-z\d]|\.\d)",
+    r"(?<![a-z])(?:(?:global)?steps?|checkpoint|ckpt|iter(?:ation)?)[-_= ]?"
+    r"(\d{1,3}(?:,\d{3}){1,3}|\d{1,12})(k?)(?![a-z\d]|\.\d)",
     re.IGNORECASE,
 )
 _STEP_TRAITS = ("step", "global_step", "checkpoint", "iteration")
@@ -18,7 +18,7 @@ _FEWEST_STEPS_IN_A_NAME = 10
 def step_in(text: str) -> int | None:
     """The last training step that a revision, a path or a checkpoint's name gives."""
     found = _STEP.findall(text)
-    return int(found[-1][0]) * (1000 if found[-1][1] else 1) if found else None
+    return int(found[-1][0].replace(",", "")) * (1000 if found[-1][1] else 1) if found else None
 
 
 def step_of(model: Model) -> int | None:

@@ -9,7 +9,7 @@ from apl_board.importers.recorded import Claim
 from apl_board.protocol import Hash, Json, bridging_key
 from apl_board.records import Records
 from apl_board.records.bridge_rules import exact_pattern, member_patterns, read_rules, rule_command
-from apl_board.wording import counted, listed, quoted, short_hash, shortened
+from apl_board.wording import listed, quoted, short_hash, shortened
 
 _MOST_BENCHMARKS_NAMED = 4
 
@@ -84,20 +84,24 @@ def split_versions(
             conditions = bridging_key(claim.frame, "runner-equivalence")
             families[_tool(claim.frame), claim.observer, conditions].append(claim)
     rules = read_rules(records.rules, []).values()
-    unjoined: dict[str, list[Claim]] = defaultdict(list)
+    unjoined: dict[str, list[list[Claim]]] = defaultdict(list)
     for (tool, _, _), family in families.items():
         if len(family) > 1 and any(claim.frame_hash in arrived for claim in family):
             keys = ({rule.family_key(claim.frame) for claim in family} for rule in rules)
             if not any(len(each) == 1 and None not in each for each in keys):
-                unjoined[tool] += family
-    for tool, members in unjoined.items():
+                unjoined[tool].append(family)
+    for tool, groups in unjoined.items():
+        members = [claim for family in groups for claim in family]
+        which = f"{len(members):,} frames"
+        if len(groups) > 1:
+            which = f"in each of {len(groups):,} groups, the frames"
         names = sorted({claim.benchmark for claim in members})
         patterns = map(exact_pattern, names) if len(names) <= _MOST_BENCHMARKS_NAMED else ["*"]
         runners = member_patterns(claim.frame["procedure"]["runner_id"] for claim in members)
         yield (
-            f"{counted(len(members), 'frame')} differ only in the version of {shortened(tool)}, so "
-            "their results are not ranked together. To see the evidence and join them: "
-            + rule_command(records.folder, patterns, runners)
+            f"{which} differ only in the version of {shortened(tool)}, so their results on "
+            f"{listed(map(shortened, names), _MOST_BENCHMARKS_NAMED)} are not ranked together. "
+            "To see the evidence and join them: " + rule_command(records.folder, patterns, runners)
         )
 
 

@@ -15,6 +15,7 @@ from tests.importers.harness import changed, import_runs, results, snapshot, wri
         ("lab/owl", {"revision": "stage1-step1000-tokens5B"}, 1000),
         ("lab/owl", {"revision": "step0"}, 0),
         ("lab/owl", {"traits": {"step": "500"}}, 500),
+        ("lab/owl", {"traits": {"step": "10,000"}}, 10_000),
         ("lab/owl", {"traits": {"checkpoint": "step-50K"}}, 50_000),
         ("/runs/checkpoint-500", {}, 500),
         ("/runs/global_step_120/actor/hf", {}, 120),

@@ -153,3 +153,14 @@ def test_a_table_that_is_read_differently_is_no_edited_copy(tmp_path, records):
     output = run("table", path, "-o", records, *flags).output
     assert "reads 2 recorded claims differently" in output
     assert "edited copy" not in output
+
+
+def test_a_correction_from_a_source_without_items_keeps_the_recorded_ones(tmp_path, records):
+    import_runs(write_run(tmp_path / "full", samples={"quiz": sample_rows()}), records)
+    (before,) = standing(records)
+    edited = changed(results(), {"results/quiz/acc_stderr,none": 0.2})
+    assert import_runs(write_run(tmp_path / "bare", edited), records, "--correct").exit_code == 0
+    (after,) = standing(records)
+    assert before.extras.items
+    assert (after.extras.stderr, after.extras.items) == (0.2, before.extras.items)
+    assert after.extras.item_numbers == before.extras.item_numbers

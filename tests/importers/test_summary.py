@@ -7,7 +7,7 @@ import pytest
 
 from apl_board.board import load_board
 from apl_board.importers.summary import SCREEN_COLUMNS, SCREEN_ROWS
-from tests.importers.boards import EditedBoard, row
+from tests.importers.boards import MAPPING, EditedBoard, row
 from tests.importers.harness import changed, frames_in, import_runs, results, snapshot, write_run
 from tests.world import run as command
 
@@ -74,3 +74,12 @@ def test_a_summary_fits_a_screen_unless_it_is_verbose(tmp_path, records):
     assert sum(len(line) // SCREEN_COLUMNS + 1 for line in lines) <= SCREEN_ROWS
     assert "Near misses: 29" in lines
     assert import_runs(tmp_path / "runs", records, "-v").stdout.count("differs from") == 29
+
+
+def test_frames_of_several_benchmarks_are_not_said_to_differ_only_in_version(tmp_path):
+    rows = [row(n, version=f"1.{n % 2}.0", benchmark="quiz" if n < 2 else "exam") for n in range(4)]
+    board = EditedBoard(tmp_path, rows, MAPPING.replace('benchmark = "quiz"', ""))
+    assert (
+        "Note: in each of 2 groups, the frames differ only in the version of kit, so their "
+        "results on exam and quiz are not ranked together."
+    ) in board.run().stdout
