@@ -90,6 +90,10 @@ def plain_number(text: str) -> Decimal | None:
     return decimal_of(text.replace(",", "."))
 
 
+def _is_unambiguous(text: str) -> bool:
+    return plain_number(text) is not None and not _EITHER_MARK.fullmatch(text)
+
+
 class Numbers:
     """Reads `1,234` by the decimal mark that the table's other numbers use."""
 
@@ -98,7 +102,8 @@ class Numbers:
         for cell in cells:
             text = _digits(cell.text)
             last = re.search(r"([.,])\d+$", text)
-            if last and text.count(last[1]) == 1 and not _EITHER_MARK.fullmatch(text):
+            # The point in a text such as `apache-2.0` says nothing of how numbers are written.
+            if last and text.count(last[1]) == 1 and _is_unambiguous(text):
                 self._decimal_marks.add(last[1])
 
     def share(self, cell: Cell) -> Decimal:
@@ -127,6 +132,10 @@ class Numbers:
             f"could be {thousands:f} or {number.normalize():f}. Write it without a thousands "
             "separator, or with other than three decimals."
         )
+
+    def large(self, cell: Cell) -> Decimal:
+        """An amount that is often in the thousands, as `1,234` is unless commas are decimal."""
+        return self.amount(cell, is_whole="," in cell.text and self._decimal_marks != {","})
 
     def count(self, cell: Cell) -> int:
         number = plain_number(cell.text) and self.amount(cell, is_whole=True)

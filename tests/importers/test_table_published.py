@@ -294,3 +294,37 @@ def test_a_subscript_never_joins_a_score(tmp_path):
 def test_a_readmes_table_of_sizes_does_not_refuse_its_results(tmp_path):
     text = "# Models\n|Model|Width|\n|-|-|\n|owl|768|\n# Results\n|Model|quiz|\n|-|-|\n|owl|55.1|\n"
     assert wide(tmp_path, text, "t.md").of("benchmark") == [("owl", "quiz")]
+
+
+def test_tables_with_mean_on_every_row_do_not_share_a_frame(tmp_path):
+    boards = {
+        reading(tmp_path, f"model,aggregation,benchmark,score\n{row}\n").found[0].source_board
+        for row in ("owl,mean,quiz,50", "kite,mean,quiz,80")
+    }
+    assert len(boards) == 2
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "model,aggregation,a,b\nkite,mean,30.5,40\nowl,mean,60\n",
+        "rank,model,a,b\n1,kite,30.5,40\nAverage,30.5,40\n",
+    ],
+)
+def test_a_word_such_as_mean_does_not_excuse_a_short_row(tmp_path, text):
+    read = wide(tmp_path, text)
+    assert read.of("value") == [("kite", 30.5), ("kite", 40)]
+    assert read.skips[0].what == "line 3 (3 cells under a header of 4)"
+
+
+def test_a_column_called_section_does_not_hide_the_headings(tmp_path):
+    table = "## {}\n\n|model|section|score|\n|-|-|-|\n|{}|algebra|50|\n\n"
+    text = table.format("0-shot", "owl") + table.format("5-shot", "kite")
+    read = reading(tmp_path, text, "README.md", columns={"benchmark": "section"})
+    assert sections(read) == {"owl": "0-shot", "kite": "5-shot"}
+
+
+def test_one_cost_for_several_models_is_named_as_unread(tmp_path):
+    read = reading(tmp_path, "benchmark,cost,owl,kite\nquiz,2.5,50,60\n")
+    assert read.of("cost_usd") == [("owl", None), ("kite", None)]
+    assert [skip.what for skip in read.skips] == ["columns cost"]

@@ -16,13 +16,10 @@ from apl_board.wording import listed, quoted
 def kept_apart(
     path: Path, results: Sequence[Result], options: ReadOptions
 ) -> Iterator[Measurement | Note]:
-    if not any(entry.row.section or "footnote" in entry for entry, _ in results):
+    if not any(entry.headings or "footnote" in entry for entry, _ in results):
         yield from (measurement for _, measurement in results)
         return
-    is_mapped = any(
-        cell.column == "section" for each in results[:1] for cell in each.entry.values()
-    )
-    sections = [entry.row.section[: -1 if is_mapped else None] for entry, _ in results]
+    sections = [entry.headings for entry, _ in results]
     frames = [frame_key(measurement) for _, measurement in results]
     by_frame: dict[Hashable, set[tuple[str, ...]]] = defaultdict(set)
     for frame, section in zip(frames, sections, strict=True):

@@ -51,14 +51,16 @@ def with_attributes(
         )
     if not any(cells.values()):
         return results
-    reader = _Reader([cell for facts in cells.values() for _, cell in facts])
+    scores = [entry["score"] for entry, _ in results]
+    reader = _Reader([cell for facts in cells.values() for _, cell in facts], scores)
     facts = {subject: reader.agreed(each) for subject, each in cells.items()}
     return [Result(entry, replace(m, attributes=facts[subject_key(m)])) for entry, m in results]
 
 
 class _Reader:
-    def __init__(self, cells: Sequence[Cell]) -> None:
-        self._numbers = Numbers(cells)
+    def __init__(self, cells: Sequence[Cell], scores: Sequence[Cell]) -> None:
+        # The scores may be all that shows the table's decimal mark.
+        self._numbers = Numbers([*cells, *scores])
         self._dates = Dates(cells)
         votes: Counter[str] = Counter()
         for cell in cells:
@@ -90,7 +92,7 @@ class _Reader:
 
     def _amount(self, cell: Cell) -> Decimal | None:
         with suppress(BoardError):
-            return self._numbers.amount(cell, is_whole="," in cell.text)
+            return self._numbers.large(cell)
         return None
 
     def _billions(self, cell: Cell) -> Value | None:

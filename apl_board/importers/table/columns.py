@@ -2,7 +2,7 @@
 
 import re
 import shlex
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import pairwise
 
 from apl_board.errors import BoardError
@@ -71,7 +71,7 @@ class Columns:
 
     def fill_down(self, column: int) -> bool:
         """Read empty cells as the one above, if the column looks like one of merged cells."""
-        rows = [row for row in self.table.rows if _has_results(row)]
+        rows = self.result_rows()
         texts = [self.text(row, column) for row in rows]
         filled = list(filter(None, texts))
         is_repeated = any(above == below for above, below in pairwise(filled))
@@ -81,6 +81,12 @@ class Columns:
         for row, text in zip(rows, texts, strict=True):
             above = self._from_above[id(row), column] = text or above
         return True
+
+    def result_rows(self) -> list[Row]:
+        """The rows with figures, less those such as `Average` that sum up the others."""
+        rows = [row for row in self.table.rows if any(map(is_figure, row.cells))]
+        # A word such as `mean` that stands on every row is a value, as of the aggregation.
+        return [row for row in rows if not any(map(SUMMARY_ROW.fullmatch, row.cells[:2]))] or rows
 
     def texts(self, column: int) -> Iterator[str]:
         texts = (self.text(row, column) for row in self.table.rows)
@@ -134,8 +140,11 @@ class Columns:
         listed = ", ".join(shown[:30]) + (", …" if len(shown) > 30 else "")
         return self.error(f"no column gives the {role}. {fix} Columns: {listed}.")
 
-    def aligned_rows(self) -> Iterator[Row | Skip]:
-        """Each row, or a skip where its cells may stand under the wrong headers."""
+    def aligned_rows(self, name_columns: Collection[int]) -> Iterator[Row | Skip]:
+        """Each row, or a skip where its cells may stand under the wrong headers.
+
+        A row called `Total` in one of `name_columns` gives no result, so its length is no fault.
+        """
         grid, rows, length = self.table.grid, self.table.rows, len(self.headers)
         width = 1 + max(
             (i for i in range(length) if self.headers[i] or i in self.filled), default=0
@@ -154,7 +163,12 @@ class Columns:
                 )
             is_short = count < width and not (count == numeric_width and is_figure(row.cells[-1]))
             is_long = count > length and may_end_blank and bool(row.cells[length - 1])
-            if (is_short or is_long) and not grid.omits_empty_cells and _has_results(row):
+            if (
+                (is_short or is_long)
+                and not grid.omits_empty_cells
+                and any(map(is_figure, row.cells))
+                and not any(SUMMARY_ROW.fullmatch(self.text(row, i)) for i in name_columns)
+            ):
                 yield Skip(
                     f"{grid.row_word} {row.line} ({count} cells under a header of {length})",
                     "its cells may have shifted. Give it one for each column, empty if need be",
@@ -166,7 +180,3 @@ class Columns:
     def _may_hold_figures(self, column: int) -> bool:
         is_text = any(self.texts(column)) or _REMARKS.fullmatch(folded(self.headers[column]))
         return self.holds_figures(column) or not is_text
-
-
-def _has_results(row: Row) -> bool:
-    return any(map(is_figure, row.cells)) and not any(map(SUMMARY_ROW.fullmatch, row.cells[:2]))

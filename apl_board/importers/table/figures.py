@@ -47,9 +47,11 @@ def figure_of(text: str) -> Figure:
     parts = _WITH_SPREAD.fullmatch(_usual_signs(rest))
     if not parts or not (spread := spread_of(typed := parts[2] or parts[3])):
         return Figure(rest, "", footnote) if plain_number(rest) is not None else Figure(text)
-    # In `46.4 ± 2.2%` the sign belongs to both.
-    sign = "%" if spread.second.endswith("%") and not parts[1].endswith("%") else ""
-    return Figure(parts[1].strip() + sign, typed, footnote)
+    # In `46.4 ± 2.2%` the sign belongs to both. In `0.85 ± 1.2%` it may not.
+    score = parts[1].strip()
+    needs_sign = not (score.endswith("%") or 0 < (plain_number(score) or 0) <= 1)
+    sign = "%" if needs_sign and spread.second.endswith("%") else ""
+    return Figure(score + sign, typed, footnote)
 
 
 def is_figure(text: str) -> bool:

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from apl_board.errors import BoardError
-from apl_board.importers.measurement import Note, ReadOptions
+from apl_board.importers.measurement import Note, ReadOptions, Skip
 from apl_board.importers.metric_names import metric_in
-from apl_board.importers.table.columns import Columns
+from apl_board.importers.table.columns import SECTION, Columns
 from apl_board.importers.table.companions import SPREAD_ROLES, attach, companions_in
 from apl_board.importers.table.figures import figure_of
 from apl_board.importers.table.non_scores import non_score, words_of
@@ -36,9 +36,11 @@ _OPENCOMPASS = ("dataset", "version", "metric", "mode")
 class Entry(dict[str, Cell]):
     """One score and what goes with it, by role."""
 
-    def __init__(self, row: Row, cells: Mapping[str, Cell]) -> None:
+    def __init__(self, row: Row, cells: Mapping[str, Cell], headings: tuple[str, ...]) -> None:
         super().__init__(cells)
         self.row = row
+        self.headings = headings
+        """Those above the row, less one that a flag has given a role."""
 
 
 @dataclass(frozen=True)
@@ -106,8 +108,15 @@ class Layout:
     def unread(self) -> list[int]:
         return sorted(self.columns.filled - self.columns.used - {self.key})
 
+    def aligned_rows(self) -> Iterator[Row | Skip]:
+        names = self.subject_columns
+        if (self.has_models_as_columns or self._options.model) and "benchmark" in self._sources:
+            names |= set(self._sources["benchmark"].columns)
+        return self.columns.aligned_rows(names)
+
     def entries(self, row: Row) -> Iterator[Entry]:
         place = self.columns.table.grid.at(row)
+        headings = row.section[:-1] if SECTION in self.columns.used else row.section
         shared = {role: Cell(text, f"--fixed {role}", "") for role, text in self.fixed.items()}
         shared |= {role: self._cell(row, place, at) for role, at in self._sources.items()}
         for pattern, source in self._splits:
@@ -124,7 +133,7 @@ class Layout:
                 role: self._cell(row, place, _Source([i])) for role, i in score.companions.items()
             }
             own |= {role: Cell(text, place, header) for role, text in texts.items()}
-            yield Entry(row, shared | own)
+            yield Entry(row, shared | own, headings)
 
     def _cell(self, row: Row, place: str, source: _Source) -> Cell:
         name = self.columns.name(source.columns[0])
@@ -280,8 +289,9 @@ class Layout:
         )
         if len(self.scores) == 1 or on_same_items:
             self._map_by_header(per_score=True)
-        if self.has_models_as_columns and len(self.scores) > 1 and not self._options.wide:
-            self._sources.pop("cost", None)
+        is_of_several = self.has_models_as_columns and len(self.scores) > 1
+        if is_of_several and not self._options.wide and (cost := self._sources.pop("cost", None)):
+            self.columns.used.difference_update(cost.columns)
 
     def _attach(self, found: tuple[int, str, int] | Note) -> None:
         if isinstance(found, Note):

@@ -12,12 +12,18 @@ from apl_board.importers.table.non_scores import NonScore, non_score
 from apl_board.importers.table.odd_scales import odd_benchmarks
 from apl_board.importers.table.score_metrics import MetricReader
 from apl_board.importers.table.units import placeholders
-from apl_board.sheets.cells import plain_number
+from apl_board.sheets.cells import Cell, plain_number
 from apl_board.wording import listed, quoted
 
 _ALSO_BENCHMARKS = ("memory", "context", "size", "family", "heads", "layers", "ram")
 _SHOTS = re.compile(r".{1,200} \((\w+[- ]shot)[^()]*\)")
 _STRUCK_OUT = re.compile(r"~~[^~]+~~")
+_NO_RESULT = re.compile(
+    r"oom|oot|out of (?:memory|time)|time[- ]?out|timed out|dnf|fail(?:ed)?|error|crash(?:ed)?"
+    r"|pending|running|not (?:run|tested|supported|available)|unsupported",
+    re.IGNORECASE,
+)
+"""What boards write for a run that gave no score. Any other text may be a cell that has shifted."""
 _REMARK = re.compile(r"[*†#(].*|.*: .*|(?:\S+ ){5,}.*")
 
 
@@ -32,7 +38,7 @@ class Scores:
         self._options = options
         self._metrics = MetricReader(layout, options)
         self._has_models_as_columns = layout.has_models_as_columns
-        for row in layout.columns.aligned_rows():
+        for row in layout.aligned_rows():
             if isinstance(row, Skip):
                 self.skips.append(row)
             else:
@@ -44,7 +50,7 @@ class Scores:
         self._report_shots_in_names()
 
     def _sort(self, entries: Sequence[Entry]) -> None:
-        is_blank = all(entry["score"].is_missing for entry in entries)
+        is_blank = all(_is_no_score(entry["score"]) for entry in entries)
         for entry in entries:
             model, score = entry["model"], entry["score"]
             if SUMMARY_ROW.fullmatch(model.text):
@@ -53,7 +59,7 @@ class Scores:
                 self._skip(entry, "struck out")
             elif self._is_no_benchmark(entry):
                 continue
-            elif score.is_missing or (model.is_missing and plain_number(score.text) is None):
+            elif _is_no_score(score) or (model.is_missing and plain_number(score.text) is None):
                 self._skip(entry, "no score", unreadable=is_blank and not _is_remark(entry))
             elif isinstance(metric := self._metrics.metric(entry), str):
                 self._skip(entry, metric, unreadable=len(entries) == 1)
@@ -149,6 +155,10 @@ class Scores:
         score = entry["score"]
         what = f"{score.row.rpartition(', ')[2]} ({entry['model'].text[:60]}), {score.column}"
         self.skips.append(Skip(what, reason, unreadable=unreadable))
+
+
+def _is_no_score(cell: Cell) -> bool:
+    return cell.is_missing or _NO_RESULT.fullmatch(cell.text) is not None
 
 
 def _is_remark(entry: Entry) -> bool:

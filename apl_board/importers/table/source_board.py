@@ -4,8 +4,6 @@ import json
 from collections.abc import Iterable, Iterator
 
 from apl_board.importers.cleaning import text_hash
-from apl_board.importers.table.columns import SUMMARY_ROW
-from apl_board.importers.table.figures import is_figure
 from apl_board.importers.table.layout import Layout
 from apl_board.sheets.cells import plain_number
 
@@ -21,12 +19,11 @@ def source_board(layouts: Iterable[Layout]) -> str:
 
 def _rows(layout: Layout) -> Iterator[list[str]]:
     used = layout.subject_columns | {score.column for score in layout.scores}
-    for row in layout.columns.table.rows:
-        if any(map(is_figure, row.cells)) and not any(map(SUMMARY_ROW.fullmatch, row.cells[:2])):
-            # The first release hashed the other cells' markup, and its frames keep their hashes.
-            typed = row.with_markup or row.cells
-            cells = (cell if i in used else typed[i] for i, cell in enumerate(row.cells))
-            yield sorted(_spelling(cell) for cell in cells if cell)
+    for row in layout.columns.result_rows():
+        # The first release hashed the other cells' markup, and its frames keep their hashes.
+        typed = row.with_markup or row.cells
+        cells = (cell if i in used else typed[i] for i, cell in enumerate(row.cells))
+        yield sorted(_spelling(cell) for cell in cells if cell)
 
 
 def _spelling(text: str) -> str:

@@ -8,7 +8,7 @@ from decimal import Decimal
 from statistics import median
 
 from apl_board.importers.measurement import Unit
-from apl_board.importers.numbers import could_be_fraction, in_unit, is_possible_stderr
+from apl_board.importers.numbers import could_be_fraction, in_unit
 from apl_board.importers.table.layout import Entry
 from apl_board.metrics import NUMBER_LIMIT, Metric
 from apl_board.sheets.cells import Cell, Numbers, plain_number
@@ -22,6 +22,12 @@ _UNITS: dict[str, Unit] = {
 }
 _ASK = "Give --unit fraction, percent or points, or add a `unit` column where rows differ."
 _PLACEHOLDER = re.compile(r"(?:-10*|-9+|99+)(?:\.0+)?")
+_PERCENTAGE_IN_A_NAME = re.compile(r"95 ?%|(?<![^\W_])(?<!pass@)(?<!top-)\d[\d.]{0,9}%", re.I)
+
+
+def _says_percent(header: str) -> bool:
+    """`Quiz (%)` gives a unit. `ImageNet 10%`, `owl 50% sparse` and `95% CI` give none."""
+    return "%" in header and "%" in _PERCENTAGE_IN_A_NAME.sub("", header)
 
 
 def _stated(entry: Entry, metric: Metric, option: Unit | None) -> Unit | None:
@@ -38,7 +44,7 @@ def _stated(entry: Entry, metric: Metric, option: Unit | None) -> Unit | None:
         return unit
     if score.is_percent:
         return "percent"
-    return option or ("percent" if "%" in score.column.replace("95%", "") else None)
+    return option or ("percent" if _says_percent(score.column) else None)
 
 
 def placeholders(scored: Sequence[Scored], option: Unit | None) -> set[int]:
@@ -79,8 +85,6 @@ class Scale:
             entry["score"] for entry, metric in scored if metric.percent and metric.better
         ]
         self._inferred = {name: self._infer(members) for name, members in families.items()}
-        stderrs = [cell for e, _ in scored if (cell := e.get("stderr")) and not cell.is_missing]
-        self._largest_stderr = max(map(numbers.share, stderrs), default=Decimal(0))
 
     def _infer(self, family: Sequence[Scored]) -> Unit:
         metric = family[0][1]
@@ -92,6 +96,10 @@ class Scale:
         value = self._numbers.share
         low, high = min(unstated, key=value), max(unstated, key=value)
         marked = next((entry["score"] for entry, _ in family if entry["score"].is_percent), None)
+        # As in `0.85 ± 1.2%`, where only the other scores can show whether the sign is shared.
+        beside_sign = {entry["score"] for entry, _ in family if _has_percent_spread(entry)}
+        if beside_sign and not marked and value(high) <= 1:
+            raise high.error(f"could be a fraction or a percentage, beside a ± with a %. {_ASK}")
         if metric.better is None and not marked:
             return "fraction" if value(low) >= 0 and value(high) <= 1 else "points"
         for cell in (low, high):
@@ -104,7 +112,8 @@ class Scale:
             large = large or next((c for c in self._shares if c.is_percent or value(c) > 1), None)
         if large is None:
             return "fraction"
-        if small := next((cell for cell in unstated if 0 < value(cell) <= 1), None):
+        bare = (cell for cell in unstated if cell not in beside_sign)
+        if small := next((cell for cell in bare if 0 < value(cell) <= 1), None):
             line = large.row.rpartition(", ")[2]
             raise small.error(
                 f"could be a fraction or a percentage, since {line} has {large.text!r}. {_ASK}"
@@ -122,7 +131,7 @@ class Scale:
     def number(self, cell: Cell, metric: Metric, unit: Unit) -> Decimal:
         if unit != "points":
             return self._numbers.share(cell)
-        return self._numbers.amount(cell, is_whole=metric.counts_votes and "," in cell.text)
+        return self._numbers.large(cell) if metric.counts_votes else self._numbers.amount(cell)
 
     def _check_range(self, cell: Cell, metric: Metric, unit: Unit) -> None:
         if not metric.allows(float(self.number(cell, metric, unit)), unit):
@@ -133,32 +142,38 @@ class Scale:
                 + (_ASK if metric.percent else "Correct it, or leave the cell empty.")
             )
 
-    def stderr(self, entry: Entry, metric: Metric, unit: Unit) -> Decimal | None:
-        cell = entry.get("stderr")
-        if cell is None or cell.is_missing:
-            return None
-        value = in_unit(self._numbers.share(cell), self._stderr_unit(entry, cell, unit), unit)
-        return checked_stderr(cell, value, metric, unit)
+    def beside_score(
+        self,
+        entry: Entry,
+        cell: Cell,
+        metric: Metric,
+        unit: Unit,
+        largest: Decimal,
+        *,
+        is_bound: bool = False,
+    ) -> Decimal:
+        """A standard error or a figure of an interval, in the unit of its score.
 
-    def _stderr_unit(self, entry: Entry, stderr: Cell, unit: Unit) -> Unit:
-        if stderr.is_percent or "%" in stderr.column:
-            return "percent"
-        if not entry["score"].is_percent:
-            return unit
-        if self._option is None and could_be_fraction(self._largest_stderr):
-            raise stderr.error(
+        `largest` is the largest figure of its kind in the table.
+        """
+        score = entry["score"]
+        # A rating is in the thousands, and its error never is.
+        is_small = metric.counts_votes and not is_bound
+        number = self._numbers.share(cell) if is_small else self.number(cell, metric, unit)
+        if cell.is_percent or (cell.column != score.column and _says_percent(cell.column)):
+            return in_unit(number, "percent", unit)
+        if score.is_percent and self._option is None and could_be_fraction(largest):
+            raise cell.error(
                 "could be a fraction or a percentage, beside a score with a % sign. Give "
                 "--unit fraction or --unit percent for the numbers without one."
             )
-        return "fraction" if self._option == "fraction" else unit
+        is_fraction = score.is_percent and self._option == "fraction"
+        return in_unit(number, "fraction", unit) if is_fraction else number
 
 
-def checked_stderr(cell: Cell, value: Decimal, metric: Metric, unit: Unit) -> Decimal:
-    if not is_possible_stderr(value, unit, bounded=metric.bounded):
-        raise cell.error(
-            f"cannot be the standard error of a {unit} score. Write it in the score's unit."
-        )
-    return value
+def _has_percent_spread(entry: Entry) -> bool:
+    spread = entry.get("spread")
+    return spread is not None and spread.column == entry["score"].column and "%" in spread.text
 
 
 def _family(metric: Metric) -> str:
