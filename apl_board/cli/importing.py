@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from apl_board.importers.measurement import Better
     from apl_board.importers.pipeline import Request
     from apl_board.importers.reading import Reading
-    from apl_board.importers.syncing import Sync
+    from apl_board.importers.sync_plan import Sync
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -216,7 +216,7 @@ def _request(flags: dict[str, Any]) -> "Request":
 
 
 def _sync(flags: dict[str, Any]) -> "Sync | None":
-    from apl_board.importers.syncing import Sync
+    from apl_board.importers.sync_plan import Sync
 
     if not flags["sync"]:
         if flags["adopt"] or flags["allow_large_change"]:

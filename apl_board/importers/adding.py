@@ -31,6 +31,8 @@ _TYPED_KEYS = ("credit", "source")
 
 
 class _Waiting(NamedTuple):
+    """A result that may be another reading of a recorded claim, until all sources are read."""
+
     source: Path
     bundle: Bundle | None
     """None if the claim is recorded already."""
@@ -80,7 +82,7 @@ class Adder:
                 self._already_recorded(bundle, new, copies)
                 # An import without --correct leaves a new frame's claim beside the earlier one.
                 if self._is_first_reading(copies) and (candidates := self._candidates(new)):
-                    earlier = [old for old in candidates if self._stands_apart(old, new)]
+                    earlier = [old for old in candidates if self._stands_in_other_frame(old, new)]
                     self._waiting.append(_Waiting(source, None, copies[0], earlier))
             else:
                 self._refuse_second_name(bundle, new)
@@ -109,12 +111,14 @@ class Adder:
         self._store.mark(self._marks)
 
     def _no_longer_read(self, reread: set[Claim]) -> list[Claim]:
-        """What an earlier reading made of this very table, such as a price taken for a score."""
+        """Claims of this table that only an older import made, as of a price taken for a score."""
         tables = {(content_board(new), new.observer) for new in self._read.values()}
         return [
             old
             for old in self._recorded.standing()
-            if _is_earlier(old) and old not in reread and old.result_hash not in self._read
+            if _is_from_older_import(old)
+            and old not in reread
+            and old.result_hash not in self._read
             if (board := content_board(old)) and (board, old.observer) in tables
             if not old.extras.supersedes
         ]
@@ -152,7 +156,7 @@ class Adder:
         found = [
             change
             for change in changes(old, new)
-            if change.new is not None or (change.field == "stderr" and _is_earlier(old))
+            if change.new is not None or (change.field == "stderr" and _is_from_older_import(old))
         ]
         if found and self._recorded.stands(old) and all(changes(c, new) for c in copies):
             if old.extras.items and not new.extras.items:
@@ -198,10 +202,10 @@ class Adder:
     def _is_first_reading(self, copies: list[Claim]) -> bool:
         """Whether today's importer recorded this result, and not as a correction."""
         return self._recorded.stands(copies[0]) and not any(
-            _is_earlier(copy) or copy.extras.supersedes for copy in copies
+            _is_from_older_import(copy) or copy.extras.supersedes for copy in copies
         )
 
-    def _stands_apart(self, old: Claim, new: Claim) -> bool:
+    def _stands_in_other_frame(self, old: Claim, new: Claim) -> bool:
         return old.frame_hash != new.frame_hash and self._recorded.stands(old)
 
     def _candidates(self, new: Claim) -> list[Claim]:
@@ -221,8 +225,8 @@ class Adder:
         if model is None or model.weights or model.revision:
             return
         step = step_in(new.base_name)
-        namesakes = list(filter(self._recorded.stands, self._by_subject.get(new.digest, ())))
-        for old in namesakes:
+        same_subject = list(filter(self._recorded.stands, self._by_subject.get(new.digest, ())))
+        for old in same_subject:
             is_named = old.base_name not in (model.name, new.base_name)
             steps_differ = step is not None and step_in(old.base_name) not in (None, step)
             if steps_differ or (is_named and model.local_path):
@@ -232,7 +236,7 @@ class Adder:
                     f"the board would show the two as one. If it is another checkpoint, give "
                     f"--trait {trait} or --weights PATH; if it is the same, give it that name"
                 )
-        if model.local_path and any(old.base_name != new.base_name for old in namesakes):
+        if model.local_path and any(old.base_name != new.base_name for old in same_subject):
             self._report.remarks[
                 f"{quoted(new.base_name)} is from the same path as a recorded model, so the board "
                 "shows them as one. For another checkpoint, give --trait step=N or --weights PATH"
@@ -245,16 +249,17 @@ def _items_of(claim: Claim) -> dict[str, Json]:
     return {"items": items} | ({"item_numbers": list(numbers)} if numbers else {})
 
 
-def _is_earlier(claim: Claim) -> bool:
+def _is_from_older_import(claim: Claim) -> bool:
+    """Whether a release that read sources differently may have written it."""
     return (claim.extras.import_version or 1) < IMPORT_VERSION
 
 
-def _digits(value: float) -> str:
+def _significant_digits(value: float) -> str:
     """The same for a fraction and its percentage."""
     return f"{value:.9e}".partition("e")[0]
 
 
-def _is_moment(observed_at: str | None) -> bool:
+def _has_time_of_day(observed_at: str | None) -> bool:
     return observed_at is not None and ":" in observed_at
 
 
@@ -268,8 +273,10 @@ def _without_metric(benchmark: str) -> str:
 def _run_keys(claim: Claim) -> list[tuple[object, ...]]:
     """Two readings of one run share at least one of these."""
     benchmark = _without_metric(claim.benchmark)
-    keys: list[tuple[object, ...]] = [(benchmark, claim.observed_at, _digits(claim.value))]
-    if _is_moment(claim.observed_at):
+    keys: list[tuple[object, ...]] = [
+        (benchmark, claim.observed_at, _significant_digits(claim.value))
+    ]
+    if _has_time_of_day(claim.observed_at):
         keys.append(
             (claim.benchmark, claim.frame_hash, claim.digest, claim.metric, claim.observed_at)
         )
@@ -279,9 +286,9 @@ def _run_keys(claim: Claim) -> list[tuple[object, ...]]:
 def _may_be_same_run(old: Claim, new: Claim) -> bool:
     same_number = any(math.isclose(old.value * scale, new.value) for scale in (1, 100, 0.01))
     if (old.frame_hash, old.digest, old.metric) == (new.frame_hash, new.digest, new.metric):
-        return same_number or (_is_earlier(old) and _is_moment(old.observed_at))
+        return same_number or (_is_from_older_import(old) and _has_time_of_day(old.observed_at))
     # Today's reading gives one run one frame and subject, so its other claims are of other runs.
-    if not (_is_earlier(old) and same_number and old.observer == new.observer):
+    if not (_is_from_older_import(old) and same_number and old.observer == new.observer):
         return False
     if old.frame_hash == new.frame_hash and old.metric != new.metric:
         return False

@@ -1,7 +1,7 @@
 """Finding the claims that earlier imports made from a file, when no row key says so."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable
 from dataclasses import replace
 
 from apl_board.importers.claims import Bundle
@@ -38,8 +38,11 @@ ONE_EDIT = (*ONE_EDIT_OF_A_MODEL, _but_for_name)
 """Each is equal for a row before and after one kind of edit, and perhaps for two rows."""
 
 
-def borne_out(likeness: Likeness, *, by_date: bool) -> Likeness:
-    """The likeness, only for claims that also agree in what a run from elsewhere would not."""
+def with_same_details(likeness: Likeness, *, by_date: bool) -> Likeness:
+    """A stricter likeness, which also needs the same cost, details or, with `by_date`, date.
+
+    A run from another source would hardly share those. A claim that has none matches nothing.
+    """
 
     def stricter(claim: Claim) -> Hashable | None:
         extras = claim.extras
@@ -53,13 +56,13 @@ def borne_out(likeness: Likeness, *, by_date: bool) -> Likeness:
     return stricter
 
 
-def neighbours(claims: Iterable[Claim], rows: Sequence[Claim]) -> list[Claim]:
+def in_same_benchmarks(claims: Iterable[Claim], rows: Iterable[Claim]) -> list[Claim]:
     """The claims that the rows' file could have given: those of its benchmarks and observer."""
     places = {(row.benchmark, row.observer) for row in rows}
     return [claim for claim in claims if (claim.benchmark, claim.observer) in places]
 
 
-def in_earlier_boards(bundles: list[Bundle], own: list[Claim], others: list[Claim]) -> list[Bundle]:
+def in_earlier_frames(bundles: list[Bundle], own: list[Claim], others: list[Claim]) -> list[Bundle]:
     """The bundles, in the frames that their table had before it was edited.
 
     A table that states no conditions is known by its content, so each edit would move every row
@@ -67,9 +70,9 @@ def in_earlier_boards(bundles: list[Bundle], own: list[Claim], others: list[Clai
     """
     rows = [claim_of(bundle) for bundle in bundles]
     sizes = Counter(map(content_board, rows))
-    by_key = {(c.extras.row["key"], c.benchmark): content_board(c) for c in own if c.extras.row}
+    by_key = {(c.row_key, c.benchmark): content_board(c) for c in own if c.row_key}
     by_result: dict[Hashable, set[str | None]] = {}
-    for claim in own or neighbours(others, rows):
+    for claim in own or in_same_benchmarks(others, rows):
         by_result.setdefault(same_result(claim), set()).add(content_board(claim))
     votes = Counter(
         (now, before)

@@ -1,13 +1,13 @@
 """From a measurement to its records: a frame, a verified claim and perhaps an item set."""
 
 import json
-import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
 from apl_board.errors import BoardError
 from apl_board.importers.measurement import NOT_RECORDED, Measurement, Model, Outcomes
+from apl_board.importers.metric_names import better_flag
 from apl_board.importers.subjects import subject_of
 from apl_board.metrics import metric_of
 from apl_board.protocol import (
@@ -68,7 +68,7 @@ def frame_of(measurement: Measurement, observer: str = NOT_RECORDED) -> dict[str
         "observer": observer,
         "procedure": _followed_by(procedure, measurement.procedure),
         "scope": _followed_by(scope, measurement.scope),
-        "aspect": [_aspect(measurement.metric)],
+        "aspect": [metric_of(measurement.metric).aspect],
         "invariance": ["score-object-serialization"],
         "exclusions": list(REQUIRED_EXCLUSIONS),
     }
@@ -84,7 +84,7 @@ def bundle_of(
     """
     _check(measurement)
     try:
-        frame, frame_hash, frames = _filed(record_line(frame))
+        frame, frame_hash, frames = _hashed_frame(record_line(frame))
         envelope = _envelope(measurement, frame_hash)
         claim_hash = hash_of_sorted(sorted_json(envelope))
         item_set, items = _items(measurement.outcomes) if measurement.outcomes else (None, None)
@@ -107,14 +107,10 @@ def bundle_of(
 
 
 @lru_cache(maxsize=1024)
-def _filed(frame_json: str) -> tuple[dict[str, Json], Hash, Store]:
+def _hashed_frame(frame_json: str) -> tuple[dict[str, Json], Hash, Store]:
     """Many claims share a frame, which is then hashed and verified once."""
     frame = json.loads(frame_json)
     return frame, hash_of(frame), Store([frame])
-
-
-def _aspect(metric: str) -> str:
-    return metric_of(metric).aspect
 
 
 def _stated_direction(measurement: Measurement) -> str | None:
@@ -122,8 +118,8 @@ def _stated_direction(measurement: Measurement) -> str | None:
     metric = metric_of(measurement.metric)
     better = measurement.better or metric.better
     if better is None:
-        flag = shlex.quote(f"{metric.id}=higher")
-        raise BoardError(f"which way is better is not known; give --better {flag}, or =lower")
+        flag = better_flag(metric.id)
+        raise BoardError(f"which way is better is not known; give {flag}, or =lower")
     if metric.better not in (None, better):
         raise BoardError(
             f"{better} is said to be better, which is not so for {metric.name}; "
@@ -179,7 +175,7 @@ def _envelope(measurement: Measurement, frame_hash: Hash) -> dict[str, Json]:
         "kind": "observation",
         "subject": subject_of(measurement.model),
         "observed_at": measurement.observed_at,
-        "aspect_refs": [_aspect(measurement.metric)],
+        "aspect_refs": [metric_of(measurement.metric).aspect],
         "statement": {"predicate": "score", "content": _without_unknowns(content)},
     }
     return {

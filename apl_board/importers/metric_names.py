@@ -94,7 +94,7 @@ def choose_metric(
     if direction is None:
         return f"it is not known which way is better. Give {better_flag(name)}, or =lower"
     if usual and direction != usual:
-        return _contradiction(name, metric_id, direction, usual, is_flagged=bool(flagged))
+        return _contradiction(name, metric_id, direction, usual, by_flag=bool(flagged))
     return SourceMetric(metric_id, direction, _variant(name, metric_id, is_mapped=bool(mapped)))
 
 
@@ -120,6 +120,11 @@ def flag_value(flag: Mapping[str, Value], *names: str) -> Value | None:
 
 def is_named(flag: Mapping[str, object], *names: str) -> bool:
     return flag_value(flag, *names) is not None
+
+
+def is_flagged(options: ReadOptions, *names: str) -> bool:
+    """Whether --metric or --better names the score."""
+    return is_named(options.metrics, *names) or is_named(options.better, *names)
 
 
 def better_flag(name: str, direction: Better = "higher") -> str:
@@ -188,10 +193,10 @@ def _usual_direction(name: str) -> Better | None:
 
 
 def _contradiction(
-    name: str, metric_id: str, direction: Better, usual: Better, *, is_flagged: bool
+    name: str, metric_id: str, direction: Better, usual: Better, *, by_flag: bool
 ) -> str:
     own = f"an id of its own with {metric_flag(name, 'ID')}"
-    if is_flagged:
+    if by_flag:
         return f"--better says {direction}, but for {metric_id} {usual} is better. Give it {own}"
     return (
         f"by the source {direction} is better, but for {metric_id} {usual} is. Give it {own}, "

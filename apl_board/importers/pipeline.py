@@ -16,7 +16,8 @@ from apl_board.importers.report import Report
 from apl_board.importers.splits import split_subjects, split_tables, split_versions
 from apl_board.importers.storing import RecordStore
 from apl_board.importers.subjects import hash_weights
-from apl_board.importers.syncing import Plan, Sync, plan_sync
+from apl_board.importers.sync_plan import Plan, Sync
+from apl_board.importers.syncing import plan_sync
 from apl_board.wording import counted, listed, quoted, shortened
 from apl_board.workers import Progress, map_in_order, no_progress
 
@@ -125,7 +126,8 @@ def _sync(
         report.was_held_back = True
         report.errors.append(_too_large(plan))
         return
-    # While any plain adoption is left, a sync that was cut off still counts as the first.
+    # The marks that only adopt a claim go last, so that a first sync that is cut off is run again
+    # as a first one.
     corrected = {step.claim.hash for step in plan.steps}
     store.mark({key: mark for key, mark in plan.marks.items() if key in corrected})
     store.mark({key: mark for key, mark in plan.marks.items() if key not in corrected})
@@ -203,8 +205,10 @@ def _read_sources(request: Request, report: Report, progress: Progress) -> Itera
     known = listed(map(shortened, sorted(benchmarks)), 10)
     if benchmarks and not any_kept:
         report.errors.append(f"No task is left after --task. The sources hold {known}.")
-    for name in reading.supplied.benchmark_names.keys() - benchmarks if benchmarks else ():
-        raise BoardError(f"--benchmark: {quoted(name)} is not among the benchmarks, {known}.")
+    if benchmarks and (unknown := reading.supplied.benchmark_names.keys() - benchmarks):
+        raise BoardError(
+            f"--benchmark: {quoted(min(unknown))} is not among the benchmarks, {known}."
+        )
 
 
 def _read_batch(

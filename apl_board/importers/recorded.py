@@ -43,6 +43,11 @@ class Claim:
         return str(self.frame.get("observer"))
 
     @property
+    def row_key(self) -> str | None:
+        """Set once a sync keeps the claim."""
+        return self.extras.row["key"] if self.extras.row else None
+
+    @property
     def title(self) -> str:
         return f"{shortened(self.name)} on {shortened(self.benchmark)}"
 
@@ -128,7 +133,11 @@ class Recorded:
             claim = versions[new.hash] = new
         return list(versions.values())
 
+    def latest(self, claim: Claim) -> Claim:
+        return self.history(claim)[-1]
+
     def stands(self, claim: Claim) -> bool:
+        """Whether it is neither retracted nor superseded."""
         return not claim.extras.retracted and claim.hash not in self._successors
 
     def standing(self) -> Iterator[Claim]:

@@ -11,7 +11,7 @@ from apl_board.importers.edited_copy import EditedCopy
 from apl_board.importers.measurement import Note
 from apl_board.importers.reading import SourceResults
 from apl_board.importers.recorded import Claim
-from apl_board.importers.syncing import Plan
+from apl_board.importers.sync_plan import Plan
 from apl_board.protocol import FieldDifference, Hash, Json, frame_differences
 from apl_board.records import Extras, FrameRecord
 from apl_board.wording import shortened

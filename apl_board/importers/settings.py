@@ -6,6 +6,9 @@ from typing import Any
 
 from apl_board.importers.cleaning import fingerprint, is_private_key, publishable, text_hash
 
+OTHER_SETTINGS = "other_settings"
+"""The key under which the hash of unknown settings is published."""
+
 _MAX_SETTING = 80
 _KEPT_SETTING = 40
 _PRECISIONS = {
@@ -83,7 +86,7 @@ class HashedSettings:
         """`{"other_settings": "hash …"}`, or `{}` if all of them are declared to be noise."""
         kept = {key: value for key, value in unknown.items() if key not in self._ignored}
         self.names.update(kept)
-        return {"other_settings": f"hash {fingerprint(kept, length)}"} if kept else {}
+        return {OTHER_SETTINGS: f"hash {fingerprint(kept, length)}"} if kept else {}
 
 
 def with_settings(name: str, settings: Mapping[str, Any]) -> str:

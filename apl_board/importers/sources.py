@@ -16,7 +16,7 @@ MAX_FILE_BYTES = 512 * MIB
 MAX_LINES_FILE_BYTES = 8192 * MIB
 """For a JSON Lines file, which is read a line at a time."""
 MAX_LINE_BYTES = 64 * MIB
-HEAD_BYTES = 64 * 1024
+_HEAD_BYTES = 64 * 1024
 
 
 class UnreadableFileError(BoardError):
@@ -93,7 +93,11 @@ def head(path: Path) -> str:
     """The start of a file as text, for recognising its format; empty if it cannot be read."""
     try:
         with opened(path, MAX_LINES_FILE_BYTES) as file:
-            start = file.read(HEAD_BYTES)
+            start = file.read(_HEAD_BYTES)
     except BoardError:
         return ""
-    return start.decode(json.detect_encoding(start), errors="replace")
+    return head_of(start)
+
+
+def head_of(data: bytes) -> str:
+    return data[:_HEAD_BYTES].decode(json.detect_encoding(data), errors="replace")

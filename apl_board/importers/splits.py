@@ -106,5 +106,9 @@ def split_versions(
 
 
 def _tool(frame: Json) -> str:
-    runner = as_object(frame.get("procedure")).get("runner_id")
+    return tool_of(as_object(frame.get("procedure")).get("runner_id"))
+
+
+def tool_of(runner: Json) -> str:
+    """`kit` of `kit@1.2`, and empty for a runner without a version."""
     return runner.rpartition("@")[0] if isinstance(runner, str) else ""

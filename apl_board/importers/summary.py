@@ -7,6 +7,7 @@ from pathlib import Path
 
 from apl_board.importers.corrections import changes_text, shown_beside
 from apl_board.importers.report import NearMiss, Outdated, Report
+from apl_board.importers.splits import tool_of
 from apl_board.importers.sync_summary import plan_additions, plan_changes, plan_notes, plan_warnings
 from apl_board.wording import counted, listed, quoted, short_hash, shortened
 
@@ -165,10 +166,9 @@ def _outdated(outdated: Sequence[Outdated], limit: int) -> Iterator[str]:
 
 
 def _is_of_version(miss: NearMiss) -> bool:
-    """The note that offers a bridge rule stands for these."""
+    """Whether only the runner's version differs. The note that offers a bridge rule says so."""
     path, new, other = miss.differences[0]
-    tools = {str(runner).rpartition("@")[0] for runner in (new, other)}
-    is_one_tool = len(tools) == 1 and "" not in tools
+    is_one_tool = tool_of(new) == tool_of(other) != ""
     return len(miss.differences) == 1 and path == "procedure.runner_id" and is_one_tool
 
 

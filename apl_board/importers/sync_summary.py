@@ -6,10 +6,10 @@ from pathlib import Path
 
 from apl_board.importers.corrections import changes_text
 from apl_board.importers.recorded import Claim
-from apl_board.importers.syncing import Plan, Step
+from apl_board.importers.sync_plan import Action, Plan, Step
 from apl_board.wording import listed, quoted, short_hash, shortened
 
-_VERBS = {
+_VERBS: dict[Action, str] = {
     "added": "added",
     "corrected": "corrected",
     "restored": "restored",
@@ -23,8 +23,7 @@ def plan_changes(plan: Plan) -> Iterator[str]:
     counts = [
         f"{number:,} {verb}"
         for action, verb in _VERBS.items()
-        if (number := sum(step.action == action for step in plan.steps))
-        or action in ("added", "corrected", "retracted")
+        if (number := plan.count(action)) or action in ("added", "corrected", "retracted")
     ]
     adopted = f"; {plan.adopted:,} adopted from earlier imports" * bool(plan.adopted)
     yield f"Claims of {plan.source}: {', '.join(counts)}, {plan.unchanged:,} unchanged{adopted}"

@@ -1,6 +1,5 @@
 """The metric and the scale of a score that an evaluation tool wrote without a unit."""
 
-import shlex
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -9,7 +8,8 @@ from apl_board.importers.measurement import Measurement, ReadOptions, Unit
 from apl_board.importers.metric_names import (
     SourceMetric,
     choose_metric,
-    flag_value,
+    is_flagged,
+    metric_flag,
     metric_in,
     spelt_metric,
 )
@@ -52,14 +52,13 @@ def with_score(
         return metric
     if value is None:
         return "the score is not a finite number"
-    is_flagged = flag_value(options.metrics, *names) or flag_value(options.better, *names)
-    unit = (options.unit if is_flagged else None) or _usual_unit(metric, unit)
+    unit = (options.unit if is_flagged(options, *names) else None) or _usual_unit(metric, unit)
     if not metric.facts.allows(value, unit):
         if unit == "points":
             return f"the score is outside the range of {metric.facts.name}"
         return (
             f"the score is outside the range of a {unit}; give its scale with "
-            f"--metric {shlex.quote(f'{name}={metric.id}')} --unit percent (or points), "
+            f"{metric_flag(name, metric.id)} --unit percent (or points), "
             "for every model's run"
         )
     return replace(

@@ -4,10 +4,9 @@ from collections.abc import Collection, Mapping
 from dataclasses import replace
 from typing import Any
 
-from apl_board.importers.cleaning import fingerprint, publishable
+from apl_board.importers.cleaning import publishable
 from apl_board.importers.measurement import Measurement
-
-OTHER_SETTINGS = "other_settings"
+from apl_board.importers.settings import OTHER_SETTINGS, stand_in
 
 
 def with_unknown_settings(measurement: Measurement, ignored: Collection[str]) -> Measurement:
@@ -37,4 +36,4 @@ def _with_hash(known: Mapping[str, Any], unknown: Mapping[str, Any]) -> Mapping[
     if not unknown:
         return known
     hashed = [known[OTHER_SETTINGS], unknown] if OTHER_SETTINGS in known else unknown
-    return {**known, OTHER_SETTINGS: f"hash {fingerprint(hashed, 16)}"}
+    return {**known, OTHER_SETTINGS: stand_in(hashed)}

@@ -1,6 +1,5 @@
 """Every Eval Ever: one record for a model, with a list of results and perhaps an instance file."""
 
-import json
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 
@@ -10,7 +9,7 @@ from apl_board.importers.eee.packed import is_archive, json_files_in
 from apl_board.importers.eee.results import RecordReader
 from apl_board.importers.fields import Fields
 from apl_board.importers.measurement import Found, ReadOptions, Skip
-from apl_board.importers.sources import HEAD_BYTES, head, parse_json, read_json
+from apl_board.importers.sources import head, head_of, parse_json, read_json
 
 _SCHEMAS = ("0.1", "0.2", "0.3")
 
@@ -43,8 +42,7 @@ def _read_archive(path: Path, options: ReadOptions) -> Iterator[Found]:
     names = [
         name
         for name, data in sorted(files.items())
-        if name.lower().endswith(".json")
-        and _starts_a_record(data[:HEAD_BYTES].decode(json.detect_encoding(data), errors="replace"))
+        if name.lower().endswith(".json") and _starts_a_record(head_of(data))
     ]
     if not names:
         raise BoardError(f"{path}: holds no Every Eval Ever record.")

@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping
 from typing import Any
 
 from apl_board.importers.cleaning import model_from, publishable
-from apl_board.importers.eee.metrics import metric_of, metric_parameters
+from apl_board.importers.eee.metrics import metric_parameters, result_metric
 from apl_board.importers.eee.origin import Origin
 from apl_board.importers.eee.settings import (
     PROCEDURE,
@@ -22,7 +22,13 @@ from apl_board.importers.eee.settings import (
 from apl_board.importers.eee.subject import subject_settings
 from apl_board.importers.fields import Fields, as_object
 from apl_board.importers.measurement import NOT_RECORDED, ReadOptions
-from apl_board.importers.settings import HashedSettings, merged_settings, stand_in, with_settings
+from apl_board.importers.settings import (
+    OTHER_SETTINGS,
+    HashedSettings,
+    merged_settings,
+    stand_in,
+    with_settings,
+)
 
 _ARGUMENTS = ("temperature", "top_p", "top_k", "max_tokens", "reasoning")
 _PROMPT_ARGUMENTS = ("prompt_template", "incorrect_attempt_feedback")
@@ -77,7 +83,7 @@ class Conditions:
 
         self.unknown_settings = self._unknown_settings()
         self.benchmark, self.variant, scorer = self._names()
-        self.metric = metric_of(result, options)
+        self.metric = result_metric(result, options)
         self.grader = self._grader(scorer)
         self.procedure = self._procedure(from_model)
         self.item_ids = self._item_ids()
@@ -171,7 +177,7 @@ class Conditions:
 
     def _stand_in(self, block: Fields) -> str | None:
         unknown = unknown_run_settings(_decoded_all(block.raw), TRAITS)
-        return self._hashed.condition(unknown).get("other_settings")
+        return self._hashed.condition(unknown).get(OTHER_SETTINGS)
 
     def _item_ids(self) -> list[str]:
         # For a dataset that is not on the hub, Inspect's converter joins them into one text.

@@ -4,7 +4,6 @@ import re
 from dataclasses import replace
 from typing import Any
 
-from apl_board import metrics
 from apl_board.importers.fields import Fields
 from apl_board.importers.measurement import ReadOptions, Unit
 from apl_board.importers.metric_names import (
@@ -17,7 +16,7 @@ from apl_board.importers.metric_names import (
     metric_in,
     spelt_metric,
 )
-from apl_board.metrics import Better, Metric
+from apl_board.metrics import Better, Metric, metric_of
 
 _UNITS: dict[str, Unit] = {
     **dict.fromkeys(("proportion", "fraction"), "fraction"),
@@ -36,12 +35,12 @@ _WORDS = re.compile(r"[^\W_]+")
 _LONGEST_LABEL = 40
 
 
-def is_standing(result: Fields) -> bool:
+def is_mean_win_rate(result: Fields) -> bool:
     """HELM's mean win rate is a place among the models that the board held at the time."""
     return result.required_text("evaluation_name").casefold() == "mean win rate"
 
 
-def metric_of(result: Fields, options: ReadOptions) -> SourceMetric | str:
+def result_metric(result: Fields, options: ReadOptions) -> SourceMetric | str:
     """The metric and its direction, or the reason to skip the score."""
     config = result.child("metric_config")
     name = result.required_text("evaluation_name")
@@ -54,7 +53,7 @@ def metric_of(result: Fields, options: ReadOptions) -> SourceMetric | str:
     for label in (*labels, name):
         if flag_value(options.metrics, label):
             return choose_metric(label, options, better=better)
-    if is_standing(result):
+    if is_mean_win_rate(result):
         return chosen(name, "win-rate")
     if labels and _SPREAD.fullmatch(labels[0]):
         return "it is the spread of a score, and no score itself"
@@ -62,7 +61,7 @@ def metric_of(result: Fields, options: ReadOptions) -> SourceMetric | str:
     for label in labels:
         metric_id = _OWN_IDS.get(label) or spelt_metric(label)
         # A judge's "rating" is a mark, and no Elo rating.
-        if metric_id and not (is_judged and metrics.metric_of(metric_id).open):
+        if metric_id and not (is_judged and metric_of(metric_id).open):
             # A later label such as `accuracy` must not make strict and loose accuracy one metric.
             return chosen(label if _repeats_names(result, labels[0]) else labels[0], metric_id)
     if _SHARE_RESOLVED.match(config.text("evaluation_description") or ""):

@@ -12,7 +12,7 @@ from apl_board.importers.dates import moment_of
 from apl_board.importers.eee import evidence
 from apl_board.importers.eee.conditions import Conditions
 from apl_board.importers.eee.instances import Instances
-from apl_board.importers.eee.metrics import is_standing, scaled
+from apl_board.importers.eee.metrics import is_mean_win_rate, scaled
 from apl_board.importers.eee.origin import Origin, board_of_run, origin_of, unnamed_source
 from apl_board.importers.eee.settings import score_settings
 from apl_board.importers.eee.subject import Subject
@@ -22,24 +22,28 @@ from apl_board.importers.metric_names import UNSTATED_METRIC_NOTE
 from apl_board.importers.settings import merged_settings, stand_in
 
 _OF_ONE_RUN = ("score_details", "evaluation_timestamp", "evaluation_result_id")
-_ALONE = "so it has a frame of its own unless --source-board NAME says which runs were made alike"
-_NO_SHOTS = f"a converted run does not record its shots, {_ALONE}"
-_NO_REDUCER = f"a converted run does not record how its epochs were reduced, {_ALONE}"
-_NAMESAKES = f"a result has the same names and settings as another score of its record, {_ALONE}"
+_OWN_FRAME = (
+    "so it has a frame of its own unless --source-board NAME says which runs were made alike"
+)
+_NO_SHOTS = f"a converted run does not record its shots, {_OWN_FRAME}"
+_NO_REDUCER = f"a converted run does not record how its epochs were reduced, {_OWN_FRAME}"
+_SAME_NAMED = (
+    f"a result has the same names and settings as another score of its record, {_OWN_FRAME}"
+)
 
 
 @dataclass(frozen=True)
-class _Described:
-    """The arguments of `Conditions`, equal where they are written alike."""
+class _ConditionsKey:
+    """The arguments of `Conditions`, compared by their text, since dicts cannot be hashed."""
 
     text: str
     arguments: tuple[Origin, Mapping[str, Any], Fields, ReadOptions] = field(compare=False)
 
 
 @lru_cache(maxsize=512)
-def _conditions(described: _Described) -> Conditions:
+def _cached_conditions(key: _ConditionsKey) -> Conditions:
     """A board's thousands of records repeat a few descriptions, which are slow to work through."""
-    return Conditions(*described.arguments)
+    return Conditions(*key.arguments)
 
 
 class RecordReader:
@@ -52,7 +56,7 @@ class RecordReader:
 
     def read(self, results: list[Fields]) -> list[Measurement | Skip]:
         found = [each for result in results for each in self._result(result)]
-        self._keep_namesakes_apart(found)
+        self._keep_same_named_apart(found)
         return found
 
     def _conditions(self, result: Fields) -> Conditions:
@@ -62,7 +66,7 @@ class RecordReader:
         described["score_settings"] = score_settings(result.child("score_details"))
         fields = Fields(described, result.source, result.trail)
         arguments = (self._origin, self._subject.procedure, fields, self._options)
-        return _conditions(_Described(self._context + repr(described), arguments))
+        return _cached_conditions(_ConditionsKey(self._context + repr(described), arguments))
 
     def _result(self, result: Fields) -> Iterator[Measurement | Skip]:
         name = result.required_text("evaluation_name")
@@ -95,7 +99,7 @@ class RecordReader:
         if count and stated_count and stated_count > count:
             procedure["epochs"] = stated_count // count
         is_partial = count and len(ids) > count and not conditions.is_one_split
-        doubt = self._doubt(procedure, outcomes)
+        dropped = self._dropped_condition(procedure, outcomes)
         unstated = {} if metric.is_stated else {"metric": UNSTATED_METRIC_NOTE}
         yield Measurement(
             model=self._subject.with_settings(conditions.subject_settings),
@@ -110,7 +114,7 @@ class RecordReader:
             variant=conditions.variant,
             procedure=procedure,
             scope=self._scope(conditions, result, count),
-            source_board=board_of_run(self._record) if doubt else self._source_board(procedure),
+            source_board=board_of_run(self._record) if dropped else self._source_board(procedure),
             unknown_settings=merged_settings(
                 self._origin.unknown_settings,
                 self._subject.unknown_settings,
@@ -129,7 +133,7 @@ class RecordReader:
             cost_usd=_cost(self._record, result),
             attributes=self._subject.attributes,
             details=precision.details | unstated | self._subject.backend,
-            notes=(*precision.notes, doubt) if doubt else precision.notes,
+            notes=(*precision.notes, dropped) if dropped else precision.notes,
         )
 
     def _scope(self, conditions: Conditions, result: Fields, count: int | None) -> dict[str, Any]:
@@ -137,13 +141,15 @@ class RecordReader:
         if self._origin.is_converted and count:
             # Nothing else tells a limited run from a whole one.
             scope.setdefault("items", count)
-        if is_standing(result):
+        if is_mean_win_rate(result):
             data = result.raw.get("source_data")
             release = data.get("url") if isinstance(data, dict) else None
             scope["rivals"] = stand_in(release or self._record.raw.get("retrieved_timestamp"))
         return scope
 
-    def _doubt(self, procedure: Mapping[str, Any], outcomes: Outcomes | None) -> str | None:
+    def _dropped_condition(
+        self, procedure: Mapping[str, Any], outcomes: Outcomes | None
+    ) -> str | None:
         """What the converter dropped, if that is enough to make two runs unlike."""
         if self._origin.converter_drops_prompt and "shots" not in procedure:
             return _NO_SHOTS
@@ -157,7 +163,7 @@ class RecordReader:
             return None
         return self._origin.board or unnamed_source(self._record)
 
-    def _keep_namesakes_apart(self, found: list[Measurement | Skip]) -> None:
+    def _keep_same_named_apart(self, found: list[Measurement | Skip]) -> None:
         """Scores that one run gives under one description differ in something that was dropped."""
         by_name: dict[tuple[str, ...], dict[int, Measurement]] = defaultdict(dict)
         for place, each in enumerate(found):
@@ -177,7 +183,7 @@ class RecordReader:
             measurement,
             procedure={**measurement.procedure, "unnamed_result": place},
             source_board=board_of_run(self._record),
-            notes=(*(note for note in measurement.notes if _ALONE not in note), _NAMESAKES),
+            notes=(*(note for note in measurement.notes if _OWN_FRAME not in note), _SAME_NAMED),
         )
 
 

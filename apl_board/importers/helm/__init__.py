@@ -12,7 +12,7 @@ from apl_board.importers.fields import Fields
 from apl_board.importers.helm import metrics, spec
 from apl_board.importers.helm.stats import StatName, Stats, read_stats
 from apl_board.importers.measurement import NOT_RECORDED, Measurement, Outcomes, ReadOptions, Skip
-from apl_board.importers.metric_names import flag_value
+from apl_board.importers.metric_names import is_flagged
 from apl_board.importers.sources import head, read_json
 from apl_board.importers.task_scores import with_score
 
@@ -45,7 +45,7 @@ def _scores(
     method = run_spec.child("adapter_spec").text("method")
     for name, value in stats.means.items():
         metric = name.metric
-        is_asked_for = flag_value(options.metrics, metric) or flag_value(options.better, metric)
+        is_asked_for = is_flagged(options, metric)
         if metrics.is_bookkeeping(metric) and not is_asked_for:
             continue
         reason = None if is_asked_for else metrics.why_no_score(metric, method)

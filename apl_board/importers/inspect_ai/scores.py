@@ -27,7 +27,7 @@ from apl_board.importers.inspect_ai.subject import (
     unknown_arguments,
 )
 from apl_board.importers.measurement import Measurement, ReadOptions, Skip, Unit
-from apl_board.importers.metric_names import flag_value, metric_in
+from apl_board.importers.metric_names import is_named, metric_in
 from apl_board.importers.settings import HashedSettings, with_settings
 from apl_board.importers.task_scores import with_score
 
@@ -108,7 +108,7 @@ def _flag_names(score: Fields, metric: str) -> list[str]:
 
 
 def _is_mapped(score: Fields, entry: Entry, options: ReadOptions) -> bool:
-    return flag_value(options.metrics, *_flag_names(score, entry.key)) is not None
+    return is_named(options.metrics, *_flag_names(score, entry.key))
 
 
 def _metric(

@@ -2,12 +2,17 @@
 
 import math
 import re
-import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from apl_board.importers.measurement import ReadOptions, Unit
-from apl_board.importers.metric_names import SourceMetric, choose_metric, flag_value, spelt_metric
+from apl_board.importers.metric_names import (
+    SourceMetric,
+    choose_metric,
+    flag_value,
+    metric_flag,
+    spelt_metric,
+)
 from apl_board.importers.mteb.task import Subset
 
 _MAIN = "main_score"
@@ -58,8 +63,8 @@ def main_score_of(task: str, subsets: Sequence[Subset], options: ReadOptions) ->
     elif asked and _MAIN in keys:
         key, metric = asked, choose_metric(asked, options, better="higher")
     else:
-        flag = shlex.quote(f"{task}=METRIC")
-        return f"nothing in the file shows which metric is its main score. Give --metric {flag}"
+        flag = metric_flag(task, "METRIC")
+        return f"nothing in the file shows which metric is its main score. Give {flag}"
     if isinstance(metric, str):
         return metric
     is_share = metric.facts.percent and key not in _SIGNED

@@ -57,7 +57,7 @@ class EncodeSettings:
             for subset in subsets
         }
         merged = {}
-        for key in {key for settings in given.values() for key in settings}:
+        for key in sorted({key for settings in given.values() for key in settings}):
             values = [given[name].get(key) for name in sorted(given)]
             merged[key] = values[0] if values.count(values[0]) == len(values) else values
         return merged

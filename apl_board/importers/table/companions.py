@@ -124,20 +124,22 @@ def attach(
             if is_sure and before is not None and before in scores and (before, role) not in given:
                 yield before, role, column
         elif (scores[0], role) not in given:
-            rival = None if before in scores else _rival(columns, column, scores[0], companions)
-            if rival is None:
+            nearer = (
+                None if before in scores else _nearer_score(columns, column, scores[0], companions)
+            )
+            if nearer is None:
                 given.add((scores[0], role))
                 yield scores[0], role, column
             elif unnamed[role] == 1:
                 yield Note(
                     f"The column {columns.name(column)!r} was not read, since it seems to belong "
-                    f"to {columns.name(rival)!r}. If it belongs to {columns.name(scores[0])!r}, "
+                    f"to {columns.name(nearer)!r}. If it belongs to {columns.name(scores[0])!r}, "
                     f"give {columns.flag('stderr' if role == 'spread' else role, column)}.",
                     heads_summary=True,
                 )
 
 
-def _rival(
+def _nearer_score(
     columns: Columns, column: int, score: int, companions: dict[int, Companion]
 ) -> int | None:
     """Another column of scores that is nearer on the left than the one being read."""

@@ -21,6 +21,7 @@ class HeaderLikeness:
         self._patterns = [p for p in map(Pattern, options.wide) if p.has_literal]
 
     def __call__(self, cells: Sequence[str]) -> tuple[int, int, int]:
+        """Whether a cell heads the models, how many are known, and whether several are filled."""
         filled = [tidy(cell) for cell in cells[:1000] if cell.strip()]
         if len(cells) < 2:
             return 0, 0, 0

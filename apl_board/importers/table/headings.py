@@ -31,8 +31,8 @@ _VERSIONED_NAME = re.compile(r"[^\W\d][\w.-]*[\d/][\w./+-]*")
 
 
 @dataclass
-class Doubts:
-    """Rows of one text that could be either, by what they were taken for."""
+class UnclearRows:
+    """Rows that could be a heading or a model with no score, by what they were taken for."""
 
     headings: list[Row] = field(default_factory=list)
     models: list[Row] = field(default_factory=list)
@@ -62,7 +62,7 @@ def lone_text(row: Row, *, among_dashes: bool = False) -> str | None:
 
 
 def in_sections(
-    header: Row, rows: Sequence[Row], doubts: Doubts, *, has_headings: bool
+    header: Row, rows: Sequence[Row], unclear: UnclearRows, *, has_headings: bool
 ) -> list[Row]:
     """The rows, each with its headings. `has_headings` is whether a flag says there are some."""
     last = next((i for i in reversed(range(len(rows))) if any(map(is_figure, rows[i].cells))), 0)
@@ -72,11 +72,11 @@ def in_sections(
     unsure = [i for i in texts if i not in certain and lone_text(bare[i])]
     headings = {*certain, *unsure}
     if unsure and not has_headings:
-        if not _part_the_table(header, rows, headings):
+        if not _divide_the_table(header, rows, headings):
             models = _named_like_others(rows, {i: texts[i] for i in unsure})
             headings -= models
-            doubts.models += (rows[i] for i in unsure if i in models)
-        doubts.headings += (rows[i] for i in unsure if i in headings)
+            unclear.models += (rows[i] for i in unsure if i in models)
+        unclear.headings += (rows[i] for i in unsure if i in headings)
     section: tuple[str, ...] = ()
     placed = []
     for i, row in enumerate(rows):
@@ -95,8 +95,8 @@ def _without_index(row: Row) -> Row:
     return replace(row, cells=["", *row.cells[1:]]) if row.cells[0].isdigit() else row
 
 
-def _part_the_table(header: Row, rows: Sequence[Row], lone: Collection[int]) -> bool:
-    """Whether such rows start the table and part it, or the same models stand on both sides."""
+def _divide_the_table(header: Row, rows: Sequence[Row], lone: Collection[int]) -> bool:
+    """Whether such rows start the table and divide it, or the same models stand on both sides."""
     if 0 in lone and len(lone) > 1:
         return True
     if any(role_of_header(cell) == "benchmark" for cell in header.cells):

@@ -52,6 +52,8 @@ class _Source:
 
 
 class Layout:
+    """Gives roles to a table's columns: by the flags first, then by format, header and content."""
+
     def __init__(self, table: Table, options: ReadOptions) -> None:
         self.columns = columns = Columns(table)
         self.supplied = {**columns.known.supplied, **options.supplied}
@@ -68,7 +70,7 @@ class Layout:
         finder = ScoreFinder(columns, companions)
         self.scores = finder.named(options.wide, self._has_benchmark())
         self._map_by_header(per_score=False)
-        self._map_model()
+        self._map_model_and_benchmark()
         self.scores = self.scores or self._scores_without_flags(finder)
         self._check_model()
         self._map_shots()
@@ -198,7 +200,8 @@ class Layout:
             return any(text.casefold() in DIRECTION_WORDS for text in self.columns.texts(column))
         return not self.columns.holds_precision_scores(column)
 
-    def _map_model(self) -> None:
+    def _map_model_and_benchmark(self) -> None:
+        """Where no flag and no usual header has given them."""
         columns = self.columns
         first = min(columns.filled, default=0)
         is_unnamed = first in columns.free() and not columns.headers[first]

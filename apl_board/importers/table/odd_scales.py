@@ -18,10 +18,11 @@ _FEWEST_ROWS = 3
 _COUNTED = re.compile(r"(?:n|num|number of) .*|.*(?:[^su](?<!ic)s| count)")
 
 
-class _Others(NamedTuple):
+class _AllScores(NamedTuple):
     """What the table's scores look like, taken together."""
 
     has_shares: bool
+    """Whether any could be a fraction or a percentage."""
     has_decimals: bool
     has_percentages: bool
 
@@ -40,7 +41,7 @@ def odd_benchmarks(
     fractional = [size for size in sizes if size % 1 and size <= 100]
     # Under a heading, the scores may well be in the file's next table.
     has_shares = min(sizes) <= 100 or bool(scored[0][0].row.section)
-    others = _Others(has_shares, bool(fractional), max(fractional, default=0) > 10)
+    others = _AllScores(has_shares, bool(fractional), max(fractional, default=0) > 10)
     dropped: set[int] = set()
     notes = []
     for name, own in positions.items():
@@ -55,7 +56,7 @@ def odd_benchmarks(
     return dropped, notes
 
 
-def _why_no_accuracy(name: str, cells: Sequence[Cell], others: _Others) -> str | None:
+def _why_no_accuracy(name: str, cells: Sequence[Cell], others: _AllScores) -> str | None:
     if others.has_shares and min(map(_size, cells)) > 100:
         return (
             "was left out, since its figures pass 100. If it is a score in points, give "
@@ -68,7 +69,7 @@ def _why_no_accuracy(name: str, cells: Sequence[Cell], others: _Others) -> str |
     return None
 
 
-def _doubt(name: str, cells: Sequence[Cell], others: _Others) -> str | None:
+def _doubt(name: str, cells: Sequence[Cell], others: _AllScores) -> str | None:
     is_small = others.has_percentages and max(map(_size, cells)) <= 10
     if not (is_small or _is_whole_column(name, cells, others)):
         return None
@@ -80,7 +81,7 @@ def _doubt(name: str, cells: Sequence[Cell], others: _Others) -> str | None:
     return f"was read as an accuracy, though its figures are unlike the others. {'; '.join(ways)}."
 
 
-def _is_whole_column(name: str, cells: Sequence[Cell], others: _Others) -> bool:
+def _is_whole_column(name: str, cells: Sequence[Cell], others: _AllScores) -> bool:
     is_telling = others.has_decimals and cells[0].column == name and len(cells) >= _FEWEST_ROWS
     return is_telling and not any(_size(cell) % 1 for cell in cells)
 

@@ -11,6 +11,7 @@ from apl_board.importers.metric_names import (
     SourceMetric,
     better_flag,
     choose_metric,
+    is_flagged,
     is_named,
     marked_direction,
     metric_flag,
@@ -161,9 +162,10 @@ class MetricReader:
     def _says_metric(self, variant: str) -> bool:
         """As the task `ami_wer` does in `.eval_results`."""
         found = metric_of_header(variant)
-        is_flagged = is_named({**self._options.metrics, **self._options.better}, variant)
         return bool(
-            is_flagged or (found and found.metric.open) or _MAY_BE_LOWER.search(words_of(variant))
+            is_flagged(self._options, variant)
+            or (found and found.metric.open)
+            or _MAY_BE_LOWER.search(words_of(variant))
         )
 
     def hint(self, around: tuple[str, ...]) -> Hint | None:
@@ -174,8 +176,8 @@ class MetricReader:
         for role in entry.keys() & {"benchmark", "variant"}:
             name = entry[role].text
             # Names that the first release kept whole are in frames that must keep their hashes.
-            is_flagged = self._is_score_mapped or is_named(self._options.metrics, name)
-            if metric.id == "accuracy" or (is_flagged and not metric.facts.open):
+            is_mapped = self._is_score_mapped or is_named(self._options.metrics, name)
+            if metric.id == "accuracy" or (is_mapped and not metric.facts.open):
                 continue
             found = metric_of_header(name)
             if found and found.metric.id == metric.id and found.rest:

@@ -5,7 +5,7 @@ import shlex
 from collections.abc import Sequence
 
 from apl_board.importers.measurement import Note, ReadOptions, Skip
-from apl_board.importers.metric_names import SourceMetric, is_named, metric_flag
+from apl_board.importers.metric_names import SourceMetric, is_flagged, metric_flag
 from apl_board.importers.table.columns import SECTION, SUMMARY_ROW
 from apl_board.importers.table.layout import Entry, Layout
 from apl_board.importers.table.non_scores import NonScore, non_score
@@ -45,7 +45,7 @@ class Scores:
                 self._sort(list(layout.entries(row)))
         self._drop_placeholders()
         self._drop_other_scales()
-        self._report_doubts()
+        self._report_unclear_rows()
         self._report_mentions()
         self._report_shots_in_names()
 
@@ -74,7 +74,7 @@ class Scores:
         if cell is None or cell.column in ("", entry["score"].column):
             return False
         kind = NonScore("summary") if SUMMARY_ROW.fullmatch(cell.text) else non_score(cell.text)
-        if not kind or is_named({**options.metrics, **options.better}, cell.text):
+        if not kind or is_flagged(options, cell.text):
             return False
         if entry["score"].is_percent and kind.kind != "summary":
             return False
@@ -103,19 +103,19 @@ class Scores:
         self.skips += remarks
         self.scored = [each for position, each in enumerate(self.scored) if position not in dropped]
 
-    def _report_doubts(self) -> None:
+    def _report_unclear_rows(self) -> None:
         columns = self._layout.columns
         options = self._options
         if SECTION in columns.used or options.table or "section" in options.ignored_settings:
             return
-        if rows := columns.table.doubts.models:
+        if rows := columns.table.unclear.models:
             names = listed(quoted(max(row.cells, key=len)) for row in rows)
             self._check(
                 f"the rows below {names} are ranked with those above, since such a row was taken "
                 "for a model with no score. If it is a heading, give "
                 "--column condition.section=section."
             )
-        for row in columns.table.doubts.headings:
+        for row in columns.table.unclear.headings:
             self.skips.append(
                 Skip(
                     f"{columns.table.grid.row_word} {row.line} ({max(row.cells, key=len)[:60]})",

@@ -7,7 +7,7 @@ from apl_board.errors import BoardError
 from apl_board.importers.metric_names import marked_direction, spelt_metric
 from apl_board.importers.table.figures import is_figure
 from apl_board.importers.table.header import HEADER_ROWS, HeaderLikeness
-from apl_board.importers.table.headings import Doubts, in_sections, lone_text
+from apl_board.importers.table.headings import UnclearRows, in_sections, lone_text
 from apl_board.importers.table.non_scores import non_score
 from apl_board.importers.table.roles import folded, role_of_header
 from apl_board.sheets.grid import Grid, Row
@@ -24,7 +24,7 @@ class Table:
     grid: Grid
     header: Row
     rows: list[Row] = field(default_factory=list)
-    doubts: Doubts = field(default_factory=Doubts)
+    unclear: UnclearRows = field(default_factory=UnclearRows)
 
 
 def tables_in(
@@ -36,7 +36,7 @@ def tables_in(
             _join_second_header(part)
             table = tables.setdefault(tuple(part.header.cells), Table(grid, part.header))
             table.rows += in_sections(
-                part.header, part.rows, table.doubts, has_headings=has_headings
+                part.header, part.rows, table.unclear, has_headings=has_headings
             )
     return list(tables.values())
 

@@ -29,35 +29,34 @@ def unread_columns(
 ) -> Iterator[Note | Skip]:
     columns = layout.columns
     ignored = set(map(role_key, options.ignored_settings))
-    suspects = [
+    candidates = [
         column
         for column in (*layout.unread, *layout.facts.values())
         if role_key(columns.name(column)) not in ignored
         and _could_be_condition(columns.name(column))
     ]
-    frames, twins = defaultdict(list), defaultdict(list)
-    for entry, measurement in results if suspects else ():
+    frames, same_subject = defaultdict(list), defaultdict(list)
+    for entry, measurement in results if candidates else ():
         frames[frame := frame_key(measurement)].append(entry.row)
-        twins[frame, subject_key(measurement)].append(entry.row)
-    settings = [i for i in suspects if i in layout.unread and _looks_like_condition(columns, i)]
-    between_twins = _differing(columns, suspects, _distinct(twins.values()))
-    likeliest = [i for i in between_twins if i in settings] or sorted(
-        between_twins, key=lambda column: len(set(columns.texts(column)))
+        same_subject[frame, subject_key(measurement)].append(entry.row)
+    settings = [i for i in candidates if i in layout.unread and _looks_like_condition(columns, i)]
+    within_subject = _differing(columns, candidates, _distinct(same_subject.values()))
+    likeliest = [i for i in within_subject if i in settings] or sorted(
+        within_subject, key=lambda column: len(set(columns.texts(column)))
     )
     for column in likeliest[:_SHOWN]:
-        one, other = between_twins[column]
-        yield _check(
+        one, other = within_subject[column]
+        yield _condition_note(
             columns,
             column,
             f"{columns.table.grid.row_word}s {one.line} and {other.line} are ranked as runs of "
             "one subject under the same conditions, but differ in",
             (one, other),
         )
-    others = [column for column in settings if column not in between_twins]
-    for column, rows in list(_differing(columns, others, _distinct(frames.values())).items())[
-        :_SHOWN
-    ]:
-        yield _check(columns, column, "rows that are ranked together differ in", rows)
+    others = [column for column in settings if column not in within_subject]
+    within_frame = _differing(columns, others, _distinct(frames.values()))
+    for column, rows in list(within_frame.items())[:_SHOWN]:
+        yield _condition_note(columns, column, "rows that are ranked together differ in", rows)
     yield from _listed(layout)
 
 
@@ -84,11 +83,11 @@ def _looks_like_condition(columns: Columns, column: int) -> bool:
 
 
 def _differing(
-    columns: Columns, suspects: Iterable[int], groups: Sequence[Sequence[Row]]
+    columns: Columns, candidates: Iterable[int], groups: Sequence[Sequence[Row]]
 ) -> dict[int, tuple[Row, Row]]:
     """Each column that varies within a group of rows, with two rows that show it."""
     found = {}
-    for column in suspects:
+    for column in candidates:
         pairs = ((rows[0], row) for rows in groups for row in rows[1:])
         for one, other in pairs:
             if columns.text(one, column).casefold() != columns.text(other, column).casefold():
@@ -97,7 +96,7 @@ def _differing(
     return found
 
 
-def _check(columns: Columns, column: int, what: str, rows: Iterable[Row]) -> Note:
+def _condition_note(columns: Columns, column: int, what: str, rows: Iterable[Row]) -> Note:
     name, key = columns.name(column), role_key(columns.name(column))
     values = " and ".join(repr(shortened(columns.text(row, column), 30)) for row in rows)
     return Note(
