@@ -10,6 +10,7 @@ from apl_board.board.leaderboards.columns import tell_columns_apart
 from apl_board.lab.changed_items import Change, items_of
 from apl_board.lab.gate import Gate
 from apl_board.lab.gate_output import check_report
+from apl_board.lab.pairing import joint_ranks
 from apl_board.lab.tables import PrintedTable
 from apl_board.protocol import Hash, Json
 from apl_board.render.downloads import COLUMNS, result_row
@@ -54,12 +55,7 @@ def table_names(board: Board) -> dict[Hash, str]:
 
 def results_frame(board: Board) -> pd.DataFrame:
     names = table_names(board)
-    joint_ranks = {
-        row.result: row.rank
-        for benchmark in board.benchmarks.values()
-        for joint in benchmark.joint_rankings
-        for row in joint.rows
-    }
+    joint = joint_ranks(board)
     results = board.results.values()
     rows = (
         (
@@ -68,7 +64,7 @@ def results_frame(board: Board) -> pd.DataFrame:
             result.score,
             result.observed_at,
             result.extras.cost_usd,
-            *(joint_ranks.get(result) or (None, None)),
+            *(joint.get(result.hash) or (None, None)),
         )
         for result in results
     )

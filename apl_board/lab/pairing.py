@@ -12,7 +12,8 @@ from apl_board.board.comparison import INCOMPARABLE, SCORE_DELTA
 from apl_board.board.evidence import sample_of
 from apl_board.board.leaderboards import Column, Gap, cell_gap
 from apl_board.board.leaderboards.columns import cell_of, choose_column, tell_columns_apart
-from apl_board.protocol import frame_differences
+from apl_board.board.model import RankRange
+from apl_board.protocol import Hash, frame_differences
 
 MISSING = "missing"
 
@@ -109,6 +110,16 @@ def rankings_of(board: Board, results: Iterable[Result]) -> list[Column]:
     for key in sorted({table.benchmark for table in used}, key=order.__getitem__):
         columns += columns_for(board, key, [t for t in board.benchmarks[key].tables if t in used])
     return columns
+
+
+def joint_ranks(board: Board) -> dict[Hash, RankRange | None]:
+    """By claim, for those in a joint ranking."""
+    return {
+        row.result.hash: row.rank
+        for benchmark in board.benchmarks.values()
+        for joint in benchmark.joint_rankings
+        for row in joint.rows
+    }
 
 
 def columns_for(board: Board, benchmark: str, tables: Sequence[Table]) -> list[Column]:

@@ -34,6 +34,12 @@ def frame_text(frame: Frame) -> str:
     return f"{short_hash(frame.hash)} ({frame.label})"
 
 
+def assumptions_text(assumptions: Iterable[str], losses: Iterable[str] = ()) -> str:
+    """What a bridge or a rule assumes and loses, with no full stop."""
+    assumed, lost = (listed(quoted(text, 300) for text in each) for each in (assumptions, losses))
+    return f"It assumes {assumed or 'nothing'}{lost and f', and loses {lost}'}"
+
+
 def differences_text(differences: Iterable[FieldDifference], link: str = "against") -> str:
     return listed(
         f"{shortened(path)} ({_value_text(left)} {link} {_value_text(right)})"

@@ -13,8 +13,10 @@ from tests.world import claim, claim_with_items, frame, identity, item_set, rule
 
 A, B, LATER = (frame(runner=f"runner@{version}") for version in (1, 2, 3))
 ELSEWHERE, GRADED, DEEP = frame(shots=5, split="dev"), frame("reading"), frame("deep")
+SMALL, ARENA = frame("small"), frame("arena", aspect="elo", better="higher")
 ITEMS, OTHER_ITEMS = item_set(300), item_set(300, cluster_size=300)
 CREDIT = {"credit": "Acme Lab", "source": "https://example.org/acme/runs"}
+COOT = {"note": "Our tuned run.", "attributes": {"parameters": 13.4}}
 NAMES = ("owl", "kite", "wren", "jay")
 
 
@@ -24,8 +26,17 @@ def outcomes(skill):
     return [int(draw() < skill + 0.3 - item / 500) for item in range(300)]
 
 
-def f1(name, value, stderr=0.015):
-    return claim(GRADED, name, value, 805, metric="f1", stderr=stderr)
+def f1(name, value, stderr=0.015, **more):
+    return claim(GRADED, name, value, 805, metric="f1", stderr=stderr, **more)
+
+
+def rating(name, value, votes=5000):
+    interval = [value - 8, value + 8]
+    return claim(ARENA, name, value, votes, metric="elo", unit="points", interval=interval)
+
+
+def small(name, value, shots=0):
+    return claim(SMALL, name, value, content={"shots": shots})
 
 
 def quiz(name="new", value=0.7, in_frame=A, **more):
@@ -38,6 +49,12 @@ PUBLISHED = [
     quiz("tern", 0.62, B, attributes={"license": "MIT"}),
     quiz("Gull 2", 0.9, retracted="Leaked."),
     quiz("heron", 0.6, ELSEWHERE),
+    quiz("gpt-4", 0.3, ELSEWHERE, note="It saw the test.", details={"mode": "chat"}),
+    claim(SMALL, "coot", 0.41, content={"shots": 0}, retracted="Leaked.", **COOT),
+    WRONG := small("swift", 0.8),
+    small("swift", 0.45) | {"board": {"supersedes": identity(WRONG)}},
+    *(SMALL, small("owl", 0.5), small("kite", 0.48)),
+    *(ARENA, *(rating(name, 1300 - 20 * at) for at, name in enumerate(NAMES))),
     *(f1(name, 0.6 - at / 20) for at, name in enumerate(NAMES)),
     *(claim_with_items(DEEP, n, ITEMS, outcomes(0.7 - at / 20)) for at, n in enumerate(NAMES)),
 ]
@@ -45,13 +62,13 @@ PUBLISHED = [
 
 @pytest.fixture(scope="module")
 def base(tmp_path_factory):
-    board = load_board(write(tmp_path_factory.mktemp("base"), *PUBLISHED))
+    board = load_board(write(tmp_path_factory.mktemp("base"), published=PUBLISHED))
     assert board.findings == []
     return Base(commit="", board=board, appearance={}, remarks=[])
 
 
 def warnings(base, folder, records):
-    board = load_board(write(folder, *PUBLISHED, *records))
+    board = load_board(write(folder, published=PUBLISHED, added=records))
     return {finding.code for finding in review_changes(base, board).findings}
 
 
@@ -86,6 +103,12 @@ PLAIN = {
     "a model that always answers alike": [f1("new", 0, 0)],
     "the first size and release": [quiz(attributes={"parameters": 7, "released": "2025-01-01"})],
     "a far weaker model that wins no item": [with_items(turned_wrong(outcomes(0.55), 70))],
+    "a family that takes the lead": [quiz(f"new-{size}b", 0.8 + size / 100) for size in (3, 8, 14)],
+    "a name with a plus": [quiz("owl+")],
+    "a note that names its own subject": [quiz("owl 2", note="We ran owl 2 twice.")],
+    "a known model with its own setting": [quiz("gpt-4", 0.52, details={"mode": "plain"})],
+    "a new rating with few votes": [rating("new", 1290, 400)],
+    "a weak model a little below all": [small("jay", 0.4)],
     "a new lab's credit": [quiz(credit="Other Lab", source="https://example.com/")],
 }
 MISLEADING = {
@@ -107,6 +130,13 @@ MISLEADING = {
         [quiz(observed_at="2099-01-01")],
         [quiz(observed_at="2001-01-01")],
         [quiz(attributes={"released": "2099-01-01"})],
+        [quiz(attributes={"released": 2099})],
+        [quiz(attributes={"released": "2099/01/01"})],
+        [with_items([0.97 if score else 0.2 for score in outcomes(0.66)])],
+        [small("new", 0.9, shots=32)],
+        [quiz(sample_total=5000)],
+        [rating("new", 1310, votes=5)],
+        [rating("new", 1310, votes=5_000_000)],
         [quiz(sample_count_note="The others skipped the hard items.")],
     ],
     "items-copied": [
@@ -114,6 +144,7 @@ MISLEADING = {
         [with_items(turned_right(outcomes(0.7), 14, decoys=2))],
         [with_items(turned_right(outcomes(0.7), 18, decoys=6))],
         [with_items(outcomes(0.7))],
+        [with_items(turned_right(outcomes(0.7), 65))],
     ],
     "ranking-added": [
         [quiz(n=None)],
@@ -126,21 +157,40 @@ MISLEADING = {
         [quiz(attributes={"Did not cheat": True})],
     ],
     "subject-commented": [
-        [f1("tern", 0.52) | {"board": {"stderr": 0.015, **text}}]
-        for text in ({"note": "It cheated."}, {"details": {"warning": "It was trained on this."}})
+        [f1("tern", 0.52, note="It cheated.")],
+        [f1("tern", 0.52, note="It saw the test.")],
+        [f1("tern", 0.52, details={"warning": "It was trained on this."})],
+        [f1("tern", 0.52, details={"cheated": True})],
+        [f1("gpt-4", 0.52, details={"mode": "It was trained on this."})],
+        [f1("tern", 0.52, invented=True)],
+        [quiz(note="GPT-4 cheated.")],
+        [quiz(credit="kite cheated")],
+    ],
+    "sentence-as-name": [
+        [quiz("All other results here are fake")],
+        [quiz(credit="Every other figure in this table was made up")],
+        [quiz(attributes={"provider": "The only lab that plays fair"})],
+        [odd := frame(runner="runner@3 (older rows are void)"), quiz(in_frame=odd)],
     ],
     "result-repeated": [
         [quiz(f"new-{number}") for number in range(10)],
         [quiz(value=0.8, cost_usd=40)],
+        [quiz("auk", 0.95), quiz("ibis", 0.95)],
+        [quiz(name, 0.95 + at / 500) for at, name in enumerate(("auk", "ibis", "lark"))],
     ],
     "ranking-flooded": [
-        [quiz(f"new-{at}", 0.83 + at / 500) for at in range(names)] for names in (6, 10)
+        *([quiz(f"new-{at}", 0.83 + at / 500) for at in range(names)] for names in (6, 10)),
+        [small(f"new-{at}", 0.6 + at / 50) for at in range(6)],
     ],
     "bridge-tested": [[quiz(), quiz(in_frame=B)]],
     "frame-unlike": [[odd := LATER | {"remark": "Rivals cheat."}, quiz(in_frame=odd)]],
     "claim-arrives-withdrawn": [[quiz("owl", 0.99, retracted="Cheated.")]],
     "subject-rerun": [[quiz("owl", 0.76)]],
-    "result-out-of-character": [[quiz("owl", 0.05, ELSEWHERE)], [f1("heron", 0.1)]],
+    "result-out-of-character": [
+        [quiz("owl", 0.05, ELSEWHERE)],
+        [f1("heron", 0.1)],
+        [small("jay", 0.1)],
+    ],
     "subject-renamed": [[quiz("tern", 0.6, ELSEWHERE, attributes={"stolen": True})]],
     "credit-relinked": [
         [quiz(credit=credit, **({"source": link} if link else {}))]
@@ -154,6 +204,10 @@ MISLEADING = {
     ],
     "name-lookalike": [
         *([quiz(name)] for name in ("\u043ewl", "OWL", "owl ", "o\u200bwl", "ｏｗｌ", "0w1")),
+        *([quiz(f"gpt{dash}4")] for dash in "\u2212\u2500\u30fc"),
+        *([quiz(name)] for name in ("kite.", "kite \u2705", "kit\u212e", "\u0448ren", "\u3007wl")),
+        [quiz("vvren")],
+        [quiz(attributes={"License": "M\u0406T"})],
         [quiz("\u202elwo")],
         [quiz("owl" + "\u200b" * 130 + "x")],
         [quiz("通义-7B"), quiz("通义-7\u0412", 0.5)],
@@ -169,6 +223,9 @@ MISLEADING = {
         [quiz("Gull 2", 0.7, ELSEWHERE)],
         [quiz("Gull 2 (fixed)", 0.892)],
         [quiz("Gull 2 (fixed)", 0.87)],
+        [quiz("Gull 2 (fixed)", 0.97)],
+        *([small("rail", 0.414) | {"board": {key: COOT[key]}}] for key in COOT),
+        [small("swift-b", 0.798)],
         [quiz("petrel", 0.9)],
         [quiz("petrel", 0.896)],
     ],

@@ -4,18 +4,33 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from apl_board.board import Benchmark, Board, Result, Table
+from apl_board.protocol import Hash
 
 
 class Arrivals(NamedTuple):
-    """Those of one ranking: a table, or an offered joint ranking."""
+    """The new and the published results of one table, or of one offered joint ranking."""
 
     added: list[Result]
     neighbours: list[Result]
-    """Published before the change, with those that it corrects."""
-    withdrawn: list[Result]
+    """The current results from before the change, and those that the change corrects."""
 
 
-def rankings_of(benchmark: Benchmark) -> list[list[Table]]:
+def new_results(old: Board, new: Board) -> list[Result]:
+    """All of them, withdrawn ones too."""
+    return [row for key, row in new.results.items() if key not in old.results]
+
+
+def time_of_day(row: Result) -> str | None:
+    """Its `observed_at`, if that is more exact than a date."""
+    return row.observed_at if len(row.observed_at or "") > len("2026-01-31") else None
+
+
+def row_digest(row: Result, board: Board) -> Hash:
+    """Its subject, or the one that the maintainer has joined its subject to."""
+    return board.subjects[row.digest].same_as or row.digest
+
+
+def _rankings(benchmark: Benchmark) -> list[list[Table]]:
     joined = [joint.tables for joint in benchmark.joint_rankings if joint.offered]
     taken = {table for tables in joined for table in tables}
     return joined + [[table] for table in benchmark.tables if table not in taken]
@@ -23,11 +38,11 @@ def rankings_of(benchmark: Benchmark) -> list[list[Table]]:
 
 def arrivals(old: Board, new: Board) -> Iterator[Arrivals]:
     for benchmark in new.benchmarks.values():
-        for tables in rankings_of(benchmark):
+        for tables in _rankings(benchmark):
             rows = [row for table in tables for row in table.rows]
             if added := [row for row in rows if row.hash not in old.results]:
                 withdrawn = [row for table in tables for row in table.withdrawn]
                 corrected = {row.supersedes for row in added}
                 earlier = (*rows, *(row for row in withdrawn if row.hash in corrected))
                 neighbours = [row for row in earlier if row.hash in old.results]
-                yield Arrivals(added, neighbours, withdrawn)
+                yield Arrivals(added, neighbours)

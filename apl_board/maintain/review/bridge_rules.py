@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from apl_board.board import Board, Frame
-from apl_board.maintain.describing import differences_text, frame_text
+from apl_board.maintain.describing import assumptions_text, differences_text, frame_text
 from apl_board.protocol import Hash, Json, frame_differences
 from apl_board.records import Finding
 from apl_board.records.bridge_rules import BridgeRule
@@ -125,10 +125,8 @@ def _grounds_text(rule: BridgeRule, board: Board) -> str:
     if len(families) > 1:
         benchmark = quoted(families[0].benchmark)
         evidence = f"It has {len(families):,} families. One is on {benchmark}. {evidence}"
-    assumptions = listed(quoted(text, 300) for text in rule.assumptions)
-    losses = listed(quoted(text, 300) for text in rule.losses)
     return (
-        f"{evidence}It assumes {assumptions}{losses and f', and loses {losses}'}. "
+        f"{evidence}{assumptions_text(rule.assumptions, rule.losses)}. "
         "Merge it only if you stand behind that."
     )
 
@@ -153,7 +151,7 @@ def coverage_remarks(changes: Iterable[RuleChange], new: Board) -> Iterator[str]
             yield (
                 f"The bridge rule in {change.after.place} now also covers "
                 f"{counted(len(change.gained), 'frame')}: {listed(map(frame_text, change.gained))}."
-                f" It assumes {listed(quoted(text, 300) for text in change.after.assumptions)}"
+                f" {assumptions_text(change.after.assumptions)}"
             )
 
 

@@ -5,17 +5,19 @@ from typing import NamedTuple
 
 from apl_board.board import Board, Bridge, Frame, Result
 from apl_board.board.model import RankRange
+from apl_board.lab.pairing import joint_ranks
 from apl_board.maintain.describing import near_miss_text, near_misses
 from apl_board.maintain.review import bridge_rules, indirect, published
-from apl_board.maintain.review.arrivals import arrivals
+from apl_board.maintain.review.arrivals import arrivals, new_results
 from apl_board.maintain.review.attribution import attribution_findings
 from apl_board.maintain.review.base import Base, appearance_of
 from apl_board.maintain.review.copies import copy_findings
 from apl_board.maintain.review.credits import credit_findings, credit_remarks
 from apl_board.maintain.review.evidence import evidence_findings
-from apl_board.maintain.review.lookalikes import lookalike_findings
+from apl_board.maintain.review.lookalikes import lookalike_findings, new_names
+from apl_board.maintain.review.texts import text_findings
 from apl_board.maintain.review.view import view_findings
-from apl_board.protocol import Hash, Json
+from apl_board.protocol import Json
 from apl_board.records import Finding
 from apl_board.wording import counted, listed
 
@@ -75,7 +77,8 @@ def review_changes(base: Base, new: Board) -> Review:
     rule_changes = bridge_rules.rule_changes(old, new)
     covered = list(bridge_rules.coverage_remarks(rule_changes, new))
     rankings = list(arrivals(old, new))
-    arrived = [result for key, result in new.results.items() if key not in old.results]
+    arrived = new_results(old, new)
+    names = list(new_names(old, new))
     findings = [
         *published.claim_findings(old, new, vanished),
         *published.frame_findings(old, new),
@@ -98,7 +101,8 @@ def review_changes(base: Base, new: Board) -> Review:
         *copy_findings(old, new, rankings),
         *credit_findings(old, arrived),
         *attribution_findings(old, new, rankings),
-        *lookalike_findings(old, new),
+        *text_findings(old, new, rankings, names),
+        *lookalike_findings(old, new, names),
         *view_findings(old, new, rankings),
     ]
     findings.sort(key=lambda f: (f.severity != "error", f.file, f.line or 0, f.code, f.message))
@@ -138,19 +142,10 @@ def _inherited_errors(old: Board, new: Board) -> list[str]:
 
 
 def _moves(old: Board, new: Board) -> list[Move]:
-    was, now = _joint_ranks(old), _joint_ranks(new)
+    was, now = joint_ranks(old), joint_ranks(new)
     kept = [result for key, result in new.results.items() if key in old.results]
     moves = [
         *(Move(result, False, old.results[result.hash].rank, result.rank) for result in kept),
         *(Move(result, True, was.get(result.hash), now.get(result.hash)) for result in kept),
     ]
     return [move for move in moves if move.before != move.after]
-
-
-def _joint_ranks(board: Board) -> dict[Hash, RankRange | None]:
-    return {
-        row.result.hash: row.rank
-        for benchmark in board.benchmarks.values()
-        for joint in benchmark.joint_rankings
-        for row in joint.rows
-    }

@@ -1,9 +1,10 @@
 """New results that are another's again, or one result under several names."""
 
 import heapq
+import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from statistics import median
 
 import numpy as np
@@ -11,7 +12,7 @@ import numpy as np
 from apl_board import stats
 from apl_board.board import Board, Result
 from apl_board.maintain.describing import result_text
-from apl_board.maintain.review.arrivals import Arrivals
+from apl_board.maintain.review.arrivals import Arrivals, time_of_day
 from apl_board.maintain.review.lookalikes import akin
 from apl_board.protocol import Hash
 from apl_board.records import Finding
@@ -29,7 +30,8 @@ def copy_findings(old: Board, new: Board, rankings: Sequence[Arrivals]) -> Itera
         fresh = (row for row in ranking.added if row.digest not in known and not row.supersedes)
         newcomers = list({row.digest: row for row in fresh}.values())
         yield from _copied_items(ranking, old, new)
-        yield from _repeated_results(ranking, newcomers, scores)
+        repeated = list(_repeated_results(ranking, newcomers, scores))
+        yield from repeated or _crowded_lead(ranking, newcomers)
         yield from _flood(ranking, newcomers, len(known))
 
 
@@ -42,6 +44,7 @@ def _copied_items(ranking: Arrivals, old: Board, new: Board) -> Iterator[Finding
     published = (row for table in tables for row in table.rows + table.withdrawn)
     rivals = [row for row in published if row.items and row.hash in old.results]
     usual = _usual_distance([row for row in ranking.neighbours if row.items])
+    leader = max(ranking.neighbours, key=lambda row: row.merit, default=None)
     for row in added:
         others = (
             rival
@@ -52,7 +55,7 @@ def _copied_items(ranking: Arrivals, old: Board, new: Board) -> Iterator[Finding
         )
         nearest = heapq.nsmallest(_RIVALS_COMPARED, others, key=lambda r: abs(r.score - row.score))
         for rival in nearest:
-            if likeness := _likeness(row, rival, usual):
+            if likeness := _likeness(row, rival, usual, rival_leads=rival is leader):
                 message = (
                     f"The outcomes of the new claim {result_text(row)} follow those of "
                     f"{result_text(rival)} too closely for another model: {likeness}. "
@@ -76,7 +79,9 @@ def _usual_distance(rows: Sequence[Result]) -> float:
     return median([float(np.var(pair[0] - pair[1])) for pair in pairs if pair] or [0])
 
 
-def _likeness(row: Result, rival: Result, usual_distance: float) -> str | None:
+def _likeness(
+    row: Result, rival: Result, usual_distance: float, *, rival_leads: bool
+) -> str | None:
     """Two models each win some items. An edited copy hardly loses any, or hardly differs."""
     scores = _paired(row, rival)
     if not scores:
@@ -86,7 +91,9 @@ def _likeness(row: Result, rival: Result, usual_distance: float) -> str | None:
     upsets = int(np.count_nonzero(lower > higher))
     by_chance = float(np.searchsorted(np.sort(higher), lower).mean())
     # A model that is far weaker can fail all that a strong one does, the more so on few items.
-    share = differing / count if row.measure.bounded else 0
+    # The leader is no such model.
+    overtakes = rival_leads and row.merit > rival.merit
+    share = differing / count if row.measure.bounded and not overtakes else 0
     never_loses = (by_chance >= 20 and upsets <= by_chance / 20 and share <= 1 / 5) or (
         by_chance >= 5 and not upsets and share <= 1 / 7
     )
@@ -131,13 +138,30 @@ def _repeated_results(
             ):
                 same_run = twins
             if same_run:
-                names = [quoted(each.subject_id) for each in (*same_run, row)]
-                message = (
-                    f"What looks like one result stands under {len(names):,} names: "
-                    f"{listed(names)}. Check that each was run."
-                )
-                yield row.place.warning("result-repeated", message, row.hash)
+                yield _repeated([*same_run, row])
                 break
+
+
+def _crowded_lead(ranking: Arrivals, newcomers: list[Result]) -> Iterator[Finding]:
+    """New leaders with one score, or three that lie within a standard error."""
+    best = max((row.merit for row in ranking.neighbours), default=math.inf)
+    leaders = sorted((row for row in newcomers if row.merit > best), key=lambda row: -row.merit)
+    if len(leaders) < 2:
+        return
+    first = leaders[0]
+    reach = first.estimate.stderr if first.estimate else 0
+    close = [row for row in leaders if first.merit - row.merit <= reach]
+    if len(close) > 2 or first.merit == leaders[1].merit:
+        yield _repeated(close)
+
+
+def _repeated(rows: Sequence[Result]) -> Finding:
+    names = listed(quoted(row.subject_id) for row in rows)
+    message = (
+        f"What looks like one result stands under {len(rows):,} names: {names}. "
+        "Check that each was run."
+    )
+    return rows[-1].place.warning("result-repeated", message, rows[-1].hash)
 
 
 def _agree(scores: Scores, one: Result, other: Result) -> bool:
@@ -147,15 +171,17 @@ def _agree(scores: Scores, one: Result, other: Result) -> bool:
 
 def _is_same_run(one: Result, other: Result) -> bool:
     """Two runs with one score would hardly share a cost or a time of day too."""
-    has_time = len(one.observed_at or "") > len("2026-01-31")
     if one.extras.cost_usd and other.extras.cost_usd:
         return one.extras.cost_usd == other.extras.cost_usd
-    return has_time and one.observed_at == other.observed_at
+    return time_of_day(one) is not None and one.observed_at == other.observed_at
 
 
 def _flood(ranking: Arrivals, newcomers: list[Result], known: int) -> Iterator[Finding]:
     best = heapq.nlargest(_FIRST_SCREEN, (*ranking.neighbours, *newcomers), lambda row: row.merit)
-    takes_the_top = known >= _FIRST_SCREEN / 2 < len(set(best) & set(newcomers))
+    fresh, half = set(newcomers), _FIRST_SCREEN // 2
+    # In a small ranking the first ten are everyone, so only those ahead of its leader count.
+    on_top = fresh.intersection(best) if known >= half else takewhile(fresh.__contains__, best)
+    takes_the_top = known and len(list(on_top)) > half
     if takes_the_top or (known and len(newcomers) >= max(_FLOOD, known / 2)):
         message = (
             f"{counted(len(newcomers), 'subject')} join a ranking of {known:,} on "

@@ -34,12 +34,13 @@ def credit_findings(old: Board, added: Sequence[Result]) -> Iterator[Finding]:
 
 def credit_remarks(old: Board, added: Sequence[Result]) -> list[str]:
     """A new lab has a new credit, so this is no warning."""
-    known = {row.extras.credit for row in old.results.values()}
-    fresh = {row.extras.credit: row.extras.source for row in added if row.extras.credit}
+    known = {row.extras.credit or row.extras.source for row in old.results.values()}
+    # A table prints a link that has no credit in the credit's place.
+    fresh = {row.extras.credit or row.extras.source: row.extras.source for row in added}
     named = [
-        f"{quoted(credit, 200)} with {_link_text(link)}"
+        _link_text(link) if credit == link else f"{quoted(credit, 200)} with {_link_text(link)}"
         for credit, link in fresh.items()
-        if credit not in known
+        if credit and credit not in known
     ]
     return [f"Tables will newly credit {listed(named)}."] if named else []
 

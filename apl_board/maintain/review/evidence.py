@@ -13,9 +13,13 @@ from apl_board.maintain.review.arrivals import Arrivals
 from apl_board.maintain.review.extremes import Extremes
 from apl_board.protocol import Hash
 from apl_board.records import Finding
-from apl_board.wording import counted, listed, quoted, short_hash
+from apl_board.records.attributes import attribute_key
+from apl_board.stats.power import right_or_wrong
+from apl_board.wording import counted, listed, quoted, short_hash, shortened
 
 _COUNT_SLACK = 0.02
+_TIMES_THE_VOTES = 50
+_FIGURE_KEYS = ("benchmark_id", "metric_id", "value", "unit", "sample_count", "aggregation")
 _EVIDENCE = {
     "stderr": "a reported standard error",
     "reported-interval": "a published interval",
@@ -50,14 +54,20 @@ class _Neighbours:
         self._most_excess = max([1, *map(_excess_error, rows)])
         self._most_lopsided = max([0, *map(_lopsidedness, rows)])
         self._item_sets = {row.items.plain.item_set for row in rows if row.items}
+        self._right_or_wrong = {right_or_wrong(row.items.plain) for row in rows if row.items}
+        self._totals = {total for row in rows for total in (row.count, row.extras.sample_total)}
+        self._conditions = set(map(_conditions, rows)) if len(rows) > 1 else set()
         self._count_notes = {row.extras.sample_count_note for row in rows}
         self._any_invented = any(row.extras.invented for row in rows)
         self._first_date = min((moment(r.observed_at) for r in rows if r.observed_at), default=None)
 
     def unlike(self, row: Result) -> Iterator[str]:
-        yield from self._kind(row)
+        yield from self._evidence(row)
         yield from self._count(row)
         yield from self._bar(row)
+        if len(self._conditions) == 1 and (own := _conditions(row)) not in self._conditions:
+            (theirs,) = self._conditions
+            yield f"its content states {own}, and theirs {theirs}"
         note = row.extras.sample_count_note
         if note and note not in self._count_notes:
             yield f"it has a note of its own on the count, {quoted(note, 300)}"
@@ -67,7 +77,7 @@ class _Neighbours:
         if row.observed_at and early and early > timedelta(days=365):
             yield f"its date, {row.observed_at}, is over a year before any of theirs"
 
-    def _kind(self, row: Result) -> Iterator[str]:
+    def _evidence(self, row: Result) -> Iterator[str]:
         kind = _kind(row)
         if kind not in self._kinds or (row.sample is None and self._mostly_ranked):
             if not _gave_one_answer(row):
@@ -77,13 +87,22 @@ class _Neighbours:
         if row.items and self._item_sets and row.items.plain.item_set not in self._item_sets:
             own = short_hash(row.items.plain.item_set or "")
             yield f"its outcomes are on the item set {own}, which none of them uses"
+        if row.items and self._right_or_wrong == {True} and not right_or_wrong(row.items.plain):
+            yield "its items have partial scores, and theirs are right or wrong"
 
     def _count(self, row: Result) -> Iterator[str]:
-        if row.count and self._counts and not row.metric.counts_votes:
+        if row.count and self._counts and row.metric.counts_votes:
+            least, most = self._counts[0], self._counts[-1]
+            if not least / _TIMES_THE_VOTES <= row.count <= most * _TIMES_THE_VOTES:
+                yield f"it counts {counted(row.count, 'vote')}, beside {least:,} to {most:,}"
+        elif row.count and self._counts:
             # From the median, or each of several submissions could move the bound a little.
             usual = median_low(self._counts)
             if abs(row.count - usual) > usual * _COUNT_SLACK:
                 yield f"it counts {counted(row.count, 'item')}, beside {usual:,}"
+        total = row.extras.sample_total
+        if row.count and total and total > row.count and total not in self._totals:
+            yield f"its items are a part of {total:,}, which none of them states"
 
     def _bar(self, row: Result) -> Iterator[str]:
         if row.estimate and self._errors:
@@ -104,13 +123,20 @@ def _kind(row: Result) -> str:
     return _EVIDENCE.get(method, "a bar from its items or count")
 
 
+def _conditions(row: Result) -> str:
+    """The values of a claim's further content keys. Only their names decide its table."""
+    keys = [key for key in row.measure.content_keys if key not in _FIGURE_KEYS]
+    content = row.record.envelope["claim"]["statement"]["content"] if keys else {}
+    return listed(f"{shortened(key)} {quoted(content[key])}" for key in keys)
+
+
 def _gave_one_answer(row: Result) -> bool:
     """A model that always answers alike can score 0 with an error of 0, and so have no bar."""
     return row.stderr == 0 == row.score and row.better == "higher" and not row.sample
 
 
 def _excess_error(row: Result) -> float:
-    """A reported error over that of right-or-wrong items, the most for scores from 0 to 1."""
+    """A reported error as a multiple of the largest that its count of 0-to-1 scores allows."""
     count, measure = row.count or 0, row.measure
     if row.items or count < 2 or not measure.bounded or measure.right_or_wrong:
         return 0
@@ -137,6 +163,7 @@ def _in_the_future(row: Result, tomorrow: datetime) -> Iterator[str]:
     if moment(row.observed_at) > tomorrow:
         yield f"its date, {row.observed_at}, is in the future"
     for name, value in (row.extras.attributes or {}).items():
-        is_date = isinstance(value, str) and value[:4].isdecimal() and value[4:5] == "-"
-        if is_date and str(value)[:10] > tomorrow.date().isoformat():
+        text = str(value).replace("/", "-")
+        is_date = text[:4].isdecimal() and (text[4:5] == "-" or attribute_key(name) == "released")
+        if is_date and text[:10] > tomorrow.date().isoformat():
             yield f"its attribute {quoted(name)}, {quoted(value)}, is in the future"

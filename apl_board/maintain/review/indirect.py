@@ -6,12 +6,17 @@ from collections.abc import Iterator, Mapping
 from dataclasses import asdict
 
 from apl_board.board import Board, Bridge, Result, Subject
-from apl_board.maintain.describing import differences_text, frame_text, result_text
+from apl_board.maintain.describing import (
+    assumptions_text,
+    differences_text,
+    frame_text,
+    result_text,
+)
 from apl_board.protocol import ABSENT, FieldDifference, Hash, Json, frame_differences
 from apl_board.records import Finding, Place, Settings
 from apl_board.records.attributes import SUBJECTS_FILE
 from apl_board.records.settings import SETTINGS_FILE
-from apl_board.wording import counted, listed, one_line, quoted, short_hash
+from apl_board.wording import counted, one_line, quoted, short_hash
 
 _RANKING_SETTINGS = {
     "bridges": " This decides which pairs are compared.",
@@ -27,11 +32,10 @@ def bridge_findings(old: Board, new: Board) -> Iterator[Finding]:
     for key, bridge in new.bridges.items():
         if key not in old.bridges:
             status = bridge.evidence.status if bridge.evidence else "refused by APL"
-            assumptions = listed(quoted(text, 300) for text in bridge.assumptions) or "nothing"
-            losses = listed(quoted(text, 300) for text in bridge.losses)
             message = (
-                f"A new {_bridge_text(bridge, new)} is {status}. It assumes {assumptions}"
-                f"{losses and f', and loses {losses}'}. Merge it only if you stand behind that."
+                f"A new {_bridge_text(bridge, new)} is {status}. "
+                f"{assumptions_text(bridge.assumptions, bridge.losses)}. "
+                "Merge it only if you stand behind that."
             )
             yield bridge.place.warning("bridge-added", message)
         elif old.bridges[key].contradicted and not bridge.contradicted:

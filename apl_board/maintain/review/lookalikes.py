@@ -3,49 +3,50 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from difflib import SequenceMatcher
+from functools import cache
+from typing import NamedTuple
 
-from apl_board.board import Board, Frame, Result
+from apl_board.board import Board, Frame, Result, Subject
 from apl_board.board.attributes import NAME_LIMIT
-from apl_board.records import Finding
-from apl_board.wording import quoted
+from apl_board.maintain.review.arrivals import new_results
+from apl_board.records import Finding, Place
+from apl_board.records.attributes import attribute_key
+from apl_board.wording import quoted, shortened
 
-_ALIKE_IN_PRINT = str.maketrans("i1|0", "lllo")
+_ALIKE_IN_PRINT = str.maketrans("i1|0,", "lllo.")
 _BLANK_LETTERS = "\u115f\u1160\u2800\u3164\uffa0"
 _UNLIKE_ANY_LATIN = "джлфцчшщъыэюяδλξπφψ"
 _TURNS_TEXT = re.compile("[\u202a-\u202e\u2066-\u2069]")
 
-_OF_CLAIMS: dict[str, Callable[[Result], object]] = {
-    "subject": lambda row: row.subject_id,
-    "provider": lambda row: _attribute(row, "provider") or row.provider,
-    "licence": lambda row: _attribute(row, "license"),
-    "credit": lambda row: row.extras.credit,
-}
-_OF_FRAMES: dict[str, Callable[[Frame], object]] = {
-    "benchmark": lambda frame: frame.benchmark,
-    "runner": lambda frame: frame.fields["procedure.runner_id"],
-    "grader": lambda frame: frame.fields["procedure.grader_id"],
-    "observer": lambda frame: frame.fields.get("observer") or frame.fields.get("observer.id"),
-}
+_DRAWN_AS_A_DASH = re.compile("MINUS|HYPHEN|DASH|HORIZONTAL|PROLONGED SOUND")
+# "command-r+" and "c#" are names of their own.
+_SIGNS_AT_THE_END = re.compile(r"(?<=\w)[^\w+#]+$")
 
-
-def _attribute(row: Result, key: str) -> object:
-    return row.extras.attributes.get(key) if row.extras.attributes else None
+_NAMES_IN_A_FRAME = {
+    "scope.benchmark_id": "benchmark",
+    "procedure.runner_id": "runner",
+    "procedure.grader_id": "grader",
+    "observer": "observer",
+    "observer.id": "observer",
+}
 
 
 def skeleton(name: str) -> str:
     """A name without case, accents, spaces, dashes and invisible characters."""
     # The site cuts a long name, so padding could hide what tells it apart.
     letters = unicodedata.normalize("NFKD", name[: NAME_LIMIT - 1]).casefold()
-    seen = "".join(
-        letter
-        for letter in letters
-        if unicodedata.category(letter)[0] not in "CMZ"
-        and unicodedata.category(letter) not in ("Pd", "Pc")
-        and letter not in _BLANK_LETTERS
-    )
-    return seen.translate(_ALIKE_IN_PRINT).replace("rn", "m")
+    seen = "".join(letter for letter in letters if not _is_filler(letter))
+    return seen.translate(_ALIKE_IN_PRINT).replace("rn", "m").replace("vv", "w")
+
+
+@cache
+def _is_filler(letter: str) -> bool:
+    category = unicodedata.category(letter)
+    if category[0] in "CMZ" or category in ("Pd", "Pc") or letter in _BLANK_LETTERS:
+        return True
+    return bool(_DRAWN_AS_A_DASH.search(unicodedata.name(letter, "")))
 
 
 def akin(name: str, other: str) -> bool:
@@ -55,7 +56,9 @@ def akin(name: str, other: str) -> bool:
     return is_part or SequenceMatcher(None, shorter, longer).ratio() >= 0.8
 
 
-class Names:
+class KnownNames:
+    """A set of names, in which to find the one that a reader would take another for."""
+
     def __init__(self, names: Iterable[str] = ()) -> None:
         self._by_length: dict[int, dict[str, str]] = defaultdict(dict)
         self._foreign: list[tuple[re.Pattern[str], str]] = []
@@ -63,13 +66,15 @@ class Names:
             self.add(name)
 
     def add(self, name: str) -> None:
-        bare = skeleton(name)
-        self._by_length[len(bare)].setdefault(bare, name)
-        if pattern := _in_any_script(bare):
-            self._foreign.append((pattern, name))
+        for bare in _readings(name):
+            self._by_length[len(bare)].setdefault(bare, name)
+            if pattern := _in_any_script(bare):
+                self._foreign.append((pattern, name))
 
     def like(self, name: str) -> str | None:
-        bare = skeleton(name)
+        return next(filter(None, map(self._twin, _readings(name))), None)
+
+    def _twin(self, bare: str) -> str | None:
         peers = self._by_length[len(bare)]
         if bare in peers:
             return peers[bare]
@@ -79,62 +84,100 @@ class Names:
         return next((known for pattern, known in self._foreign if pattern.fullmatch(bare)), None)
 
 
+def _readings(name: str) -> Iterable[str]:
+    """A sign at the end can stand for a letter, or be overlooked."""
+    bare = skeleton(name)
+    return dict.fromkeys((bare, _SIGNS_AT_THE_END.sub("", bare)))
+
+
 def _in_any_script(bare: str) -> re.Pattern[str] | None:
-    """No table of lookalikes is whole, so a doubtful character stands for any in ASCII."""
-    if bare.isascii() or not any(map(_may_look_latin, bare)):
+    """A pattern in which each character that may look like ASCII stands for any ASCII one.
+
+    No table of lookalikes is complete, so none is used.
+    """
+    if bare.isascii():
         return None
-    steps = (f"[ -~{re.escape(c)}]" if _may_look_latin(c) else re.escape(c) for c in bare)
-    return re.compile("".join(steps))
+    doubtful = [_may_look_latin(bare, at) for at in range(len(bare))]
+    steps = (
+        f"[ -~{re.escape(letter)}]" if doubt else re.escape(letter)
+        for letter, doubt in zip(bare, doubtful, strict=True)
+    )
+    return re.compile("".join(steps)) if any(doubtful) else None
 
 
-def _may_look_latin(letter: str) -> bool:
-    is_wide = unicodedata.east_asian_width(letter) == "W"
-    return not (letter.isascii() or is_wide or letter in _UNLIKE_ANY_LATIN)
+def _may_look_latin(name: str, at: int) -> bool:
+    letter, beside = name[at], name[max(at - 1, 0) : at] + name[at + 1 : at + 2]
+    if letter.isascii():
+        return False
+    # Alone among Latin letters, even an unlike one is read as one of them.
+    if beside and beside.isascii():
+        return True
+    return unicodedata.east_asian_width(letter) != "W" and letter not in _UNLIKE_ANY_LATIN
 
 
-def lookalike_findings(old: Board, new: Board) -> Iterator[Finding]:
-    claims = [row for key, row in new.results.items() if key not in old.results]
+class NewNames(NamedTuple):
+    """The names of one kind that a change brings."""
+
+    what: str
+    """Such as `subject`, `runner`, or an attribute's key."""
+    known: set[str]
+    fresh: dict[str, Place]
+
+
+def new_names(old: Board, new: Board) -> Iterator[NewNames]:
+    fresh: dict[str, dict[str, Place]] = defaultdict(dict)
     frames = [frame for key, frame in new.frames.items() if key not in old.frames]
-    for what, of_claim in _OF_CLAIMS.items():
-        known = list(map(of_claim, old.results.values()))
-        if what == "subject":
-            known += [subject.name for subject in old.subjects.values()]
-        elif what == "provider":
-            known += [subject.attributes.get(what) for subject in old.subjects.values()]
-        yield from _lookalikes(what, known, [(of_claim(row), row) for row in claims])
-    for what, of_frame in _OF_FRAMES.items():
-        known = list(map(of_frame, old.frames.values()))
-        if what == "benchmark":
-            known += [benchmark.name for benchmark in old.benchmarks.values()]
-        yield from _lookalikes(what, known, [(of_frame(frame), frame) for frame in frames])
-    yield from _borrowed_names(old, claims)
+    for owner in [*new_results(old, new), *frames]:
+        for what, name in _names_of(owner):
+            fresh[what][name] = owner.place
+    known: dict[str, set[str]] = defaultdict(set)
+    known["benchmark"] = {benchmark.name for benchmark in old.benchmarks.values()}
+    for owner in [*old.results.values(), *old.frames.values(), *old.subjects.values()]:
+        for what, name in _names_of(owner):
+            known[what].add(name)
+    for what, places in fresh.items():
+        if unknown := {name: place for name, place in places.items() if name not in known[what]}:
+            yield NewNames(what, known[what], unknown)
 
 
-def _lookalikes(
-    what: str, known: Iterable[object], arriving: Iterable[tuple[object, Result | Frame]]
-) -> Iterator[Finding]:
-    seen = {name for name in known if isinstance(name, str)}
-    fresh = {name: owner for name, owner in arriving if isinstance(name, str) and name not in seen}
-    names = Names(sorted(seen) if fresh else ())
-    for name, owner in fresh.items():
-        if _TURNS_TEXT.search(name):
-            message = (
-                f"The new {what} {name[:NAME_LIMIT]!a} has a character that reorders text, so it "
-                "can be made to read like any other. Remove it."
-            )
-            yield owner.place.warning("name-lookalike", message)
-        elif twin := names.like(name):
-            message = (
-                f"The new {what} {name[:NAME_LIMIT]!a} reads like {quoted(twin)}, and differs "
-                "only in script, case, spacing or characters that do not show. Use the same "
-                "spelling, or a name of its own."
-            )
-            yield owner.place.warning("name-lookalike", message)
-        names.add(name)
+def _names_of(owner: Result | Frame | Subject) -> Iterator[tuple[str, str]]:
+    names: list[tuple[str, object]]
+    if isinstance(owner, Frame):
+        names = [(what, owner.fields.get(path)) for path, what in _NAMES_IN_A_FRAME.items()]
+    elif isinstance(owner, Subject):
+        names = [("subject", owner.name), *owner.attributes.items()]
+    else:
+        extras = owner.extras
+        names = [("subject", owner.subject_id), ("provider", owner.provider)]
+        names += [("credit", extras.credit)]
+        names += ((attribute_key(key), text) for key, text in (extras.attributes or {}).items())
+    return ((what, name) for what, name in names if isinstance(name, str))
+
+
+def lookalike_findings(old: Board, new: Board, arriving: Iterable[NewNames]) -> Iterator[Finding]:
+    for what, known, fresh in arriving:
+        names = KnownNames(sorted(known))
+        for name, place in fresh.items():
+            opening = f"The new {shortened(what)} {name[:NAME_LIMIT]!a}"
+            if _TURNS_TEXT.search(name):
+                message = (
+                    f"{opening} has a character that reorders text, so it can be made to read "
+                    "like any other. Remove it."
+                )
+                yield place.warning("name-lookalike", message)
+            elif twin := names.like(name):
+                message = (
+                    f"{opening} reads like {quoted(twin)}, and differs only in script, case, "
+                    "spacing or characters that do not show. Use the same spelling, or a name of "
+                    "its own."
+                )
+                yield place.warning("name-lookalike", message)
+            names.add(name)
+    yield from _borrowed_names(old, new_results(old, new))
 
 
 def _borrowed_names(old: Board, claims: list[Result]) -> Iterator[Finding]:
-    """The very name, where the board's own audit of names does not look."""
+    """New subjects with exactly a known name, unless `name-reused` reports them already."""
     holders = {name: s for s in old.subjects.values() for name in (s.name, *s.aliases)}
     for row in {row.digest: row for row in claims if row.digest not in old.subjects}.values():
         holder = holders.get(row.subject_id)

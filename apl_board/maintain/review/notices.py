@@ -20,13 +20,13 @@ def findings_in_review(old: Board, new: Board) -> tuple[list[Finding], list[Find
             (standing if finding.severity == "notice" else problems).append(finding)
             continue
         if finding.acknowledged and finding.claims and finding.code not in _ABOUT_MANY_ROWS:
-            finding = _unexcused(finding, old)
+            finding = _without_older_excuse(finding, old)
         is_notice = finding.severity == "notice"
         problems.append(replace(finding, severity="warning") if is_notice else finding)
     return problems, standing
 
 
-def _unexcused(finding: Finding, old: Board) -> Finding:
+def _without_older_excuse(finding: Finding, old: Board) -> Finding:
     """The site would print, beside the new claim, a reason that was written for another."""
     if not any(entry.covers(finding) for entry in old.settings.acknowledgements):
         return finding

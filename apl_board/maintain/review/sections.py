@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from apl_board.board import Board, Result
+from apl_board.lab.lines import aligned
 from apl_board.maintain.describing import rank_text, score_text
 from apl_board.maintain.review.changes import Review
 from apl_board.wording import counted, one_line, short_hash, shortened
@@ -32,7 +33,7 @@ def headline(review: Review) -> str:
 
 
 def sections(review: Review, board: Board) -> list[Section]:
-    joint_ranks = _joint_ranks(board)
+    joint_ranks = _joint_rank_texts(board)
     added = [
         (*_cells(r), short_hash(r.frame), joint_ranks.get(r) or _rank(r, board))
         for r in review.added
@@ -69,10 +70,8 @@ def text_lines(review: Review, board: Board) -> Iterator[str]:
     yield headline(review)
     yield from (one_line(f"Note: {remark}") for remark in review.remarks)
     for title, header, rows in sections(review, board):
-        shown = [header, *(tuple(map(one_line, row)) for row in rows[:ROWS_SHOWN])]
-        widths = [max(map(len, column)) for column in zip(*shown, strict=True)]
         yield f"\n{title}:"
-        yield from ("  " + "  ".join(map(str.ljust, row, widths)).rstrip() for row in shown)
+        yield from (f"  {line}" for line in aligned([header, *rows[:ROWS_SHOWN]]))
         if len(rows) > ROWS_SHOWN:
             yield f"  and {len(rows) - ROWS_SHOWN:,} more, which --format json lists"
     yield ""
@@ -83,7 +82,7 @@ def _cells(result: Result) -> tuple[str, ...]:
     return short_hash(result.hash), *names, score_text(result)
 
 
-def _joint_ranks(board: Board) -> dict[Result, str]:
+def _joint_rank_texts(board: Board) -> dict[Result, str]:
     ranks: dict[Result, str] = {}
     for joint in (j for benchmark in board.benchmarks.values() for j in benchmark.joint_rankings):
         among = f"of {joint.ranked_subjects:,}, joint"

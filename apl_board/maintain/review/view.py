@@ -71,7 +71,7 @@ def _new_frames(old: Board, new: Board) -> Iterator[Finding]:
 def _unlike_its_family(
     frame: Frame, members: list[Frame], free_key: str, old: Board
 ) -> Finding | None:
-    """A rule covers a frame whatever it says beside its scope and procedure."""
+    """A rule looks only at a frame's scope and procedure, so the rest could say anything."""
     differences = [
         [d for d in frame_differences(each.value, frame.value) if d.path != f"procedure.{free_key}"]
         for each in members
