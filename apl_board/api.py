@@ -224,11 +224,8 @@ class Leaderboard:
         """As `apl-board gate`. `margin` is for all benchmarks, and `margins` are by benchmark."""
         from apl_board.lab.gate import Scope, run_gate
 
-        texts = (
-            []
-            if margin is None
-            else list(map(str, margin if isinstance(margin, list) else [margin]))
-        )
+        for_all = margin if isinstance(margin, list) else [margin]
+        texts = [str(size) for size in for_all if size is not None]
         texts += (f"{benchmark}={size}" for benchmark, size in (margins or {}).items())
         scope = Scope(leaderboard, _listed(benchmarks), _listed(metrics), _listed(frames), subtasks)
         return Gate(run_gate(self._sides(old, new), scope, texts))

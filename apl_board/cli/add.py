@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from apl_board.cli.console import show_progress
+from apl_board.cli.console import echo_lines, show_progress
 from apl_board.cli.flags import flag_conditions, flag_pairs, flag_text
 from apl_board.cli.lab_options import as_wrong_call
 from apl_board.cli.options import default_jobs, records_option
 from apl_board.cli.writing import take_turn
 from apl_board.metrics import DIRECTIONS
 from apl_board.records.keys import TEXT, WEB_ADDRESS
-from apl_board.wording import listed, one_line, quoted
+from apl_board.wording import listed, quoted
 
 if TYPE_CHECKING:
     from apl_board.board import Board
@@ -32,7 +32,11 @@ _EXISTING = click.Path(exists=True, path_type=Path)
 @click.command("add")
 @records_option
 @click.option("--value", metavar="SCORE", help="The score: 78.1%, 0.781 or 390/500.")
-@click.option("--unit", type=click.Choice(["fraction", "percent", "points"], False))
+@click.option(
+    "--unit",
+    type=click.Choice(["fraction", "percent", "points"], False),
+    help="The scale of a value typed without a % sign.",
+)
 @click.option(
     "--metric", metavar="ID", help="Such as accuracy, pass@1 or wer. [default: the frame's]"
 )
@@ -44,8 +48,14 @@ _EXISTING = click.Path(exists=True, path_type=Path)
 @click.option(
     "--sample-count", metavar="N", type=click.IntRange(1, 10**12), help="The number of items."
 )
-@click.option("--stderr", metavar="NUMBER", help="The standard error, in the score's unit.")
-@click.option("--interval", metavar="LOW,HIGH", help="A published 95% interval: 76.9%,79.2%.")
+@click.option(
+    "--stderr", metavar="NUMBER", help="The standard error, in the score's unit or ending in %."
+)
+@click.option(
+    "--interval",
+    metavar="LOW,HIGH",
+    help="A published 95% interval, in the score's unit or as 76.9%,79.2%.",
+)
 @click.option("--aggregation", metavar="NAME", help="Such as macro, if not a plain mean of items.")
 @click.option("--items", type=_EXISTING, help='Per-item scores as JSON: {"q1": 1, "q2": 0}.')
 @click.option("--observed-at", metavar="DATE", help="When it was run, such as 2026-01-31.")
@@ -55,7 +65,9 @@ _EXISTING = click.Path(exists=True, path_type=Path)
 @click.option("--trait", metavar="KEY=VALUE", multiple=True, help="Such as precision=int8.")
 @click.option("--weights", type=_EXISTING, help="Identify the model by its weight files.")
 @click.option(
-    "--same-model-as", metavar="NAME", help="In place of --model: a subject, or a claim's."
+    "--same-model-as",
+    metavar="NAME",
+    help="Take the model from this subject or claim, in place of --model.",
 )
 @click.option("--frame", metavar="FRAME", help="An existing frame: its file or its hash's start.")
 @click.option("--benchmark", metavar="ID", help="New frame: the benchmark.")
@@ -71,7 +83,11 @@ _EXISTING = click.Path(exists=True, path_type=Path)
 @click.option("--cost-usd", metavar="AMOUNT", type=click.FloatRange(0), help="What the run cost.")
 @click.option("--invented", is_flag=True, help="Mark the result as made up.")
 @click.option("--supersedes", metavar="CLAIM", help="Correct this claim. Give only what changes.")
-@click.option("--by", metavar="CLAIM", help="With --supersedes: a correction that is recorded.")
+@click.option(
+    "--by",
+    metavar="CLAIM",
+    help="With --supersedes: mark this recorded claim, such as a re-run, as the correction.",
+)
 @click.option("--retract", metavar="CLAIM", help="Withdraw this claim, and add none.")
 @click.option("--reason", metavar="TEXT", help="With --retract: why.")
 @click.option("--dry-run", is_flag=True, help="Say what would be written, and write nothing.")
@@ -107,8 +123,7 @@ def add_command(folder: Path, dry_run: bool, **flags: Any) -> None:
         with as_wrong_call():
             bundle, remarks = bundle_for(entry, board)
         lines = add_bundle(bundle, store, board, dry_run=dry_run) + remarks
-    for line in lines:
-        click.echo(one_line(line))
+    echo_lines(lines)
 
 
 def _flag(name: str) -> str:

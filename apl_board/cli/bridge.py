@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from apl_board.cli.console import show_progress
+from apl_board.cli.console import echo_lines, show_progress
 from apl_board.cli.options import default_jobs, records_option
 from apl_board.cli.writing import take_turn
 from apl_board.errors import BoardError
@@ -167,7 +167,6 @@ def _bridge_frames(
     kind: str | None,
     writing: "Writing",
 ) -> None:
-    from apl_board.cli.bridge_rules import echo_lines
     from apl_board.maintain.bridging.candidates import bridge_candidates
     from apl_board.maintain.bridging.pairs import pairs_of
     from apl_board.maintain.bridging.rule_words import candidate_lines
@@ -218,7 +217,6 @@ def _present_lines(pairs: list["Pair"], writing: "Writing") -> Iterator[str]:
 
 def _write(board: "Board", frames: list["Frame"], pairs: list["Pair"], writing: "Writing") -> None:
     from apl_board.board import assemble_board
-    from apl_board.cli.bridge_rules import echo_lines
     from apl_board.maintain.bridging.pairs import bridge_record, write_bridges
     from apl_board.maintain.bridging.words import outcome_lines
 

@@ -1,6 +1,6 @@
 """`bridge --rule` and `bridge --expand`."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -8,10 +8,12 @@ import click
 
 from apl_board.board import Board, assemble_board
 from apl_board.board.bridge_rules import families_of, idle_exceptions, why_unused
+from apl_board.cli.console import echo_lines
 from apl_board.errors import BoardError
 from apl_board.maintain.bridging.pairs import write_bridges
 from apl_board.maintain.bridging.rule_words import contradiction_message, family_lines
 from apl_board.maintain.bridging.rules import (
+    STAND_IN_ASSUMPTION,
     RuleTerms,
     draft_rule,
     expanded_bridges,
@@ -42,11 +44,6 @@ class Writing(NamedTuple):
     @property
     def verb(self) -> str:
         return "Dry run: would write" if self.dry_run else "Wrote"
-
-
-def echo_lines(lines: Iterable[str]) -> None:
-    for line in lines:
-        click.echo(one_line(line))
 
 
 def terms_from_flags(
@@ -110,7 +107,7 @@ def write_rule(board: Board, terms: RuleTerms, writing: Writing) -> None:
     if not writing.dry_run:
         write_bridges(folder, [record])
     if not writing.assumptions:
-        record = rule_record(terms, families, ["To be stated."], writing.losses)
+        record = rule_record(terms, families, [STAND_IN_ASSUMPTION], writing.losses)
     path = folder / record.place.file
     echo_lines([f"{writing.verb} 1 rule to {path.parent if writing.dry_run else path}"])
     board.records.rules[record.hash] = record

@@ -6,7 +6,12 @@ from pathlib import Path
 import click
 
 from apl_board.cli.console import show_progress, tally
-from apl_board.cli.options import bridges_option, default_jobs, records_argument
+from apl_board.cli.options import (
+    bridges_option,
+    default_jobs,
+    records_argument,
+    report_format_option,
+)
 from apl_board.errors import BoardError
 from apl_board.records import BridgeMode, problems_document
 from apl_board.wording import counted
@@ -14,14 +19,7 @@ from apl_board.wording import counted
 
 @click.command("check")
 @records_argument
-@click.option(
-    "--format",
-    "style",
-    type=click.Choice(["text", "json", "github"]),
-    default="text",
-    show_default=True,
-    help="github gives annotations and a job summary, for GitHub Actions.",
-)
+@report_format_option
 @click.option("--strict", is_flag=True, help="Exit 1 on a warning that is not acknowledged, too.")
 @click.option(
     "--base",

@@ -1,17 +1,24 @@
-"""What commands say on standard error."""
+"""What several commands print: progress, findings, and lines that hold users' text."""
 
 import sys
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
+import click
+
 from apl_board.records import Finding
-from apl_board.wording import counted
+from apl_board.wording import counted, one_line
 from apl_board.workers import Progress
 
 _SECONDS_APART_ON_A_TERMINAL = 0.2
 _SECONDS_APART_IN_A_LOG = 10.0
 _NOTICES_SHOWN = 10
+
+
+def echo_lines(lines: Iterable[str]) -> None:
+    for line in lines:
+        click.echo(one_line(line))
 
 
 @contextmanager

@@ -12,7 +12,7 @@ from apl_board.cli.lab_options import (
     metric_option,
     open_records,
 )
-from apl_board.cli.options import RECORDS_FOLDER, bridges_option
+from apl_board.cli.options import RECORDS_FOLDER, bridges_option, report_format_option
 from apl_board.errors import BoardError
 from apl_board.records import BridgeMode, Records
 
@@ -31,7 +31,9 @@ from apl_board.records import BridgeMode, Records
 @metric_option
 @frame_option
 @click.option(
-    "--subtasks/--no-subtasks", default=True, help="Whether a benchmark's subtasks are gated too."
+    "--subtasks/--no-subtasks",
+    default=True,
+    help="Whether a benchmark's subtasks are gated too. [default: they are]",
 )
 @click.option(
     "--margin",
@@ -41,14 +43,7 @@ from apl_board.records import BridgeMode, Records
     help="Rule out a drop of this size: 1% for percentage points, or 0.05 for a score in points. "
     "Repeatable.",
 )
-@click.option(
-    "--format",
-    "style",
-    type=click.Choice(["text", "json", "github"]),
-    default="text",
-    show_default=True,
-    help="github adds annotations and a job summary, for GitHub Actions.",
-)
+@report_format_option
 @bridges_option
 def gate_command(
     old: str,

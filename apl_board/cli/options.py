@@ -17,6 +17,14 @@ bridges_option = click.option(
     help="Count every bridge in the folder, or only those that one of the two claims cites. "
     "[default: as in board.toml, else supplied]",
 )
+report_format_option = click.option(
+    "--format",
+    "style",
+    type=click.Choice(["text", "json", "github"]),
+    default="text",
+    show_default=True,
+    help="github gives annotations and a job summary, for GitHub Actions.",
+)
 
 
 def default_jobs() -> int:

@@ -10,10 +10,11 @@ from typing import TYPE_CHECKING
 import click
 
 from apl_board.cli.compare import echo_findings
+from apl_board.cli.console import echo_lines
 from apl_board.cli.lab_options import as_wrong_call, benchmark_option, metric_option, open_records
 from apl_board.cli.options import RECORDS_FOLDER, bridges_option
 from apl_board.records import BridgeMode
-from apl_board.wording import counted, one_line, quoted
+from apl_board.wording import counted, quoted
 
 if TYPE_CHECKING:
     from apl_board.board import Board, Comparison
@@ -103,8 +104,7 @@ def plan_command(
     if as_json:
         click.echo(json.dumps(asdict(plan)))
     else:
-        for line in _lines(plan):
-            click.echo(one_line(line))
+        echo_lines(_lines(plan))
     raise click.exceptions.Exit(plan.items is None)
 
 

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     type=click.Choice(["markdown", "latex", "csv", "json"]),
     default="markdown",
     show_default=True,
+    help="How to print it.",
 )
 @click.option(
     "--benchmark",

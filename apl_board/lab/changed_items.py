@@ -56,7 +56,9 @@ def changed_items(board: Board, comparison: Comparison) -> list[Change] | None:
     turn = sign(left.better)
     changes = [
         Change(
-            *(old if new.number is None else new)[:3],
+            old.item,
+            old.number if new.number is None else new.number,
+            old.cluster,
             old.score,
             new.score,
             (new.score - old.score) * turn > 0,

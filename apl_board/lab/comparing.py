@@ -35,7 +35,7 @@ def shared_pairings(
 ) -> list[Pairing]:
     """Each comparable ranking, and one refusal for each shared benchmark that has none."""
     board, left, right = sides.board, sides.left.results, sides.right.results
-    if left == right:
+    if sides.are_the_same:
         left, right = _first_and_last_runs(sides.left)
     shared = {run.benchmark for run in left} & {run.benchmark for run in right}
     if benchmarks:
@@ -67,7 +67,7 @@ def _first_and_last_runs(side: Side) -> tuple[list[Result], list[Result]]:
 def only_pair(
     sides: Sides, benchmarks: Sequence[str] = (), metrics: Sequence[str] = ()
 ) -> tuple[Hash, Hash]:
-    """The two claims that are meant, where an answer takes just two."""
+    """The one pair of claims that the sides share. Raises BoardError for none, or for several."""
     board, left, right = sides
     if left.claim and right.claim:
         return left.claim, right.claim

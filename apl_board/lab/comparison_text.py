@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from apl_board.board.claims import moment
 from apl_board.lab.caveats import by_sentence, caveats_of
 from apl_board.lab.lines import aligned, pairing_cells
 from apl_board.lab.pairing import Pairing
@@ -11,6 +12,7 @@ from apl_board.protocol import Json
 from apl_board.wording import counted, listed
 
 _HEADS = ("Benchmark", "Left", "Right", "Difference", "95% interval", "Test", "Verdict")
+_UNORDERED = "No dates tell which run came first, so the sign of the difference means nothing."
 _ITEMS_SHOWN = 10
 _CLUSTERS_SHOWN = 5
 _BENCHMARKS_WITH_ITEMS = 5
@@ -20,7 +22,7 @@ def subjects_lines(
     sides: Sides, pairings: Sequence[Pairing], report: Json, *, all_items: bool
 ) -> Iterator[str]:
     """`report` is that of the same pairings."""
-    same = sides.left.results == sides.right.results
+    same = sides.are_the_same
     yield f"Left  {sides.left.label}" + " (its first run)" * same
     yield f"Right {sides.right.label}" + " (its last run)" * same
     yield ""
@@ -38,6 +40,7 @@ def subjects_lines(
     entries = report["benchmarks"]
     remarks = [(e["name"], " ".join(e["reasons"] + e["remedies"])) for e in entries if e["reasons"]]
     remarks += ((each.column.name, note) for each in pairings for note in caveats_of(each))
+    remarks += ((each.column.name, _UNORDERED) for each in pairings if same and _is_unordered(each))
     yield from (f"Note: {line}" for line in by_sentence(remarks))
     changed = [entry for entry in entries if entry["items"]]
     if len(changed) > _BENCHMARKS_WITH_ITEMS and not all_items:
@@ -47,6 +50,11 @@ def subjects_lines(
         yield ""
         first, *rest = item_lines(entry["items"], all_items=all_items)
         yield from (f"{entry['name']}: {first}", *rest)
+
+
+def _is_unordered(pairing: Pairing) -> bool:
+    dates = [run.observed_at for run in pairing.left + pairing.right]
+    return None in dates or len(set(map(moment, dates))) == 1
 
 
 def _verdict(pairing: Pairing) -> str:

@@ -46,7 +46,7 @@ def _with_columns(frame: pd.DataFrame, rows: Sequence[Mapping[str, Json]]) -> pd
     return pd.concat([frame, added], axis="columns")
 
 
-def table_names(board: Board) -> dict[Hash, str]:
+def _table_names(board: Board) -> dict[Hash, str]:
     """Each table's benchmark, and whatever tells it from the others."""
     columns = [Column(key, table.benchmark, table, None, 0) for key, table in board.tables.items()]
     tell_columns_apart(columns, board.frames)
@@ -54,7 +54,7 @@ def table_names(board: Board) -> dict[Hash, str]:
 
 
 def results_frame(board: Board) -> pd.DataFrame:
-    names = table_names(board)
+    names = _table_names(board)
     joint = joint_ranks(board)
     results = board.results.values()
     rows = (
@@ -99,7 +99,7 @@ def frames_frame(board: Board) -> pd.DataFrame:
 
 
 def items_frame(board: Board, results: Iterable[Result]) -> pd.DataFrame:
-    names = table_names(board)
+    names = _table_names(board)
     rows = (
         (result.hash, result.subject_id, result.benchmark, names[result.table], *item)
         for result in results
@@ -141,5 +141,9 @@ def gate_frame(gate: Gate) -> pd.DataFrame:
             *(report[key] for key in sizes),
         )
 
-    rows = (row(check_report(gate, check)) for check in gate.checks)
-    return _frame(rows, (*named, "old", "new", "change", *tested, *sizes))
+    columns = (*named, "old", "new", "change", *tested, *sizes)
+    rows = [row(check_report(gate, check)) for check in gate.checks]
+    for each in gate.unusable:
+        known = (each.benchmark, each.benchmark, each.metric, None, "cannot tell", "unusable")
+        rows.append(known + (None,) * (len(columns) - len(known)))
+    return _frame(rows, columns)

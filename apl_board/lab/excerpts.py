@@ -21,7 +21,7 @@ from apl_board.workers import no_progress
 
 OVERALL = "overall"
 MOST_RANKINGS = 8
-"""Of one benchmark, side by side."""
+"""How many of one benchmark's rankings stand side by side."""
 
 
 class Choice(NamedTuple):
@@ -47,11 +47,11 @@ class Excerpt:
     """Scores, `overall` and attributes, in the order asked for. None is as on the site."""
     is_of_chosen_subjects: bool
     more_rankings: int = 0
-    """Of its benchmarks, left out for their number."""
+    """How many rankings are left out for being past MOST_RANKINGS."""
 
     @cached_property
     def numbers(self) -> list[int]:
-        """Those of the leaderboard's columns that are shown."""
+        """The indexes of the leaderboard's columns that are shown."""
         columns = self.leaderboard.columns
         return [columns.index(c) for c in self.shown or columns if isinstance(c, Column)] or (
             [] if self.leaderboard.overall else list(range(len(columns)))

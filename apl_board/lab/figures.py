@@ -17,6 +17,7 @@ from apl_board.errors import BoardError
 from apl_board.lab.excerpts import Excerpt
 from apl_board.lab.gate import Check, Gate
 from apl_board.lab.gate_output import summary
+from apl_board.lab.lines import with_direction
 from apl_board.lab.names import nearest_hint
 from apl_board.metrics import sign
 from apl_board.records.attributes import attribute_key
@@ -44,7 +45,7 @@ def _text(text: str) -> str:
 def _panels(excerpt: Excerpt) -> list[_Panel]:
     leaderboard, rows, panels = excerpt.leaderboard, excerpt.rows, []
     if leaderboard.overall:
-        title = "Overall" + " ↓" * (leaderboard.better == "lower")
+        title = with_direction("Overall", leaderboard.better)
         scores = {row: row.overall for row in rows if row.overall}
         panels.append(_Panel(title, leaderboard.as_percent, scores, excerpt.overall_contenders))
     for number in excerpt.numbers if excerpt.shown or not panels else ():
@@ -52,7 +53,7 @@ def _panels(excerpt: Excerpt) -> list[_Panel]:
         cells = {row: row.cells[number] for row in rows}
         panels.append(
             _Panel(
-                shortened(column.name, 44) + " ↓" * (column.better == "lower"),
+                with_direction(shortened(column.name, 44), column.better),
                 column.measure.as_percent,
                 {
                     row: Score(c.value, c.estimate)
@@ -203,9 +204,8 @@ def gate_figure(gate: Gate) -> go.Figure:
     by_unit = defaultdict(list)
     for check in gate.checks:
         measure = check.pairing.column.measure
-        by_unit["percentage points" if measure.as_percent else measure.definition.name].append(
-            check
-        )
+        unit = "percentage points" if measure.as_percent else measure.definition.name
+        by_unit[unit].append(check)
     heights = [24 * len(checks) + 20 for checks in by_unit.values()] or [1]
     height = 130 + sum(heights) + 70 * len(heights)
     figure = make_subplots(len(heights), 1, row_heights=heights, vertical_spacing=70 / height)
@@ -225,7 +225,7 @@ def _draw_checks(figure: go.Figure, checks: Sequence[Check], row: int) -> None:
     for line, check in enumerate(checks):
         column, difference = check.pairing.column, check.pairing.difference
         scale, colour = 100 if column.measure.as_percent else 1, _VERDICT_COLOURS[check.verdict]
-        names.append(_text(f"{column.name}{' ↓' * (column.better == 'lower')}: {check.verdict}"))
+        names.append(_text(f"{with_direction(column.name, column.better)}: {check.verdict}"))
         ends = [difference.low * scale, difference.high * scale] if difference else []
         gap = [check.pairing.gap.value * scale] if check.pairing.gap else []
         limit = [-check.margin * scale * sign(column.better)] if check.margin else []

@@ -1,7 +1,7 @@
 """The release gate: is the new side worse than the old on any benchmark?"""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from apl_board import stats
@@ -45,7 +45,7 @@ class Check:
 
     @property
     def gains(self) -> tuple[float, float, float] | None:
-        """The interval's worse end, the change and its better end, with a drop below 0."""
+        """The interval's worse end, the change and the better end. A drop is negative."""
         difference, turn = self.pairing.difference, sign(self.pairing.column.better)
         if difference is None:
             return None
@@ -62,14 +62,16 @@ class Check:
 class Gate:
     sides: Sides
     checks: list[Check]
-    lost: list[Unread] = field(default_factory=list)
+    unusable: list[Unread]
     """The old side's results in scope that could not be used. Each fails the gate."""
-    tests: int = 0
+    maybe_gated: list[Unread]
+    """Those that do not say whether they have a metric or frame that was asked for."""
+    tests: int
     """The number of tests that Holm's correction is over."""
 
     @property
     def passed(self) -> bool:
-        return not self.lost and all(check.verdict == "no drop found" for check in self.checks)
+        return not self.unusable and all(check.verdict == "no drop found" for check in self.checks)
 
 
 def run_gate(sides: Sides, scope: Scope, margins: Iterable[str] = ()) -> Gate:
@@ -80,8 +82,9 @@ def run_gate(sides: Sides, scope: Scope, margins: Iterable[str] = ()) -> Gate:
             "For two runs of one subject, give their files."
         )
     columns = _columns(sides, scope)
-    lost = _lost(sides, scope, columns)
-    if not columns and not lost:
+    unread = _unusable(sides, scope, columns)
+    unusable = [each for each in unread if _is_gated(each, scope, columns)]
+    if not columns and not unusable:
         reasons = "".join(f"\n  {each.reason}" for each in old.unread)
         raise BoardError(f"{old.label} has no result to hold the new side to.{reasons}")
     pairings = pair_up(board, columns, old.results, new.results)
@@ -103,7 +106,8 @@ def run_gate(sides: Sides, scope: Scope, margins: Iterable[str] = ()) -> Gate:
             check.cause = "no-margin"
         elif worst <= -check.margin:
             check.cause = "too-wide"
-    return Gate(sides, checks, lost, len(tested))
+    maybe_gated = [each for each in unread if each.metric is None and each not in unusable]
+    return Gate(sides, checks, unusable, maybe_gated, len(tested))
 
 
 def _obstacle(pairing: Pairing) -> Cause | None:
@@ -142,9 +146,18 @@ def _narrowed(columns: Sequence[Column], scope: Scope) -> list[Column]:
     return [column for column in columns if kept.intersection(column.tables)]
 
 
-def _lost(sides: Sides, scope: Scope, columns: Sequence[Column]) -> list[Unread]:
-    lost = [each for each in sides.left.unread if each.is_result]
-    if scope.leaderboard is not None or scope.metrics or scope.frames:
-        return []  # Each column that was asked for reports what it lacks.
+def _unusable(sides: Sides, scope: Scope, columns: Sequence[Column]) -> list[Unread]:
+    """The old side's results that could not be used, on the benchmarks that are gated."""
+    if scope.leaderboard is not None:
+        return []  # Each of its columns reports what it lacks.
     gated = {column.benchmark for column in columns}
-    return [each for each in lost if not scope.benchmarks or each.benchmark in gated]
+    unread = (each for each in sides.left.unread if each.is_result)
+    return [each for each in unread if not scope.benchmarks or each.benchmark in gated]
+
+
+def _is_gated(unread: Unread, scope: Scope, columns: Sequence[Column]) -> bool:
+    """Whether it has one of the metrics and one of the frames that were asked for."""
+    metrics = {column.measure.metric for column in columns}
+    frames = {table.frame for column in columns for table in column.tables}
+    has_metric = not scope.metrics or unread.metric in metrics
+    return has_metric and (not scope.frames or unread.frame in frames)

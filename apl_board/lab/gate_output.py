@@ -27,7 +27,9 @@ def gate_report(gate: Gate) -> dict[str, Json]:
         "new": side_report(gate.sides.right),
         "tests": gate.tests,
         "benchmarks": [check_report(gate, check) for check in gate.checks],
-        "unusable": [{"benchmark": each.benchmark, "reason": each.reason} for each in gate.lost],
+        "unusable": [
+            {"benchmark": each.benchmark, "reason": each.reason} for each in gate.unusable
+        ],
         "notes": list(_general_notes(gate)),
     }
 
@@ -48,7 +50,7 @@ def check_report(gate: Gate, check: Check) -> Json:
 
 def summary(gate: Gate) -> str:
     verdicts = Counter(check.verdict for check in gate.checks)
-    verdicts["cannot tell"] += len(gate.lost)
+    verdicts["cannot tell"] += len(gate.unusable)
     total = counted(verdicts.total(), "comparison")
     if not gate.passed:
         failed = (f"{verdicts[v]:,} {v}" for v in ("worse", "cannot tell") if verdicts[v])
@@ -76,7 +78,7 @@ def summary(gate: Gate) -> str:
 
 
 def failures(gate: Gate, *, drops: bool = False) -> list[str]:
-    """A line for each reason to fail, with its remedy. A table shows the `drops` well enough."""
+    """A line for each reason to fail, with its remedy. Resolved drops get one only with `drops`."""
     remarks = []
     for check in sorted(gate.checks, key=lambda check: not check.is_worse):
         reasons, remedies = failure_of(gate, check)
@@ -85,7 +87,7 @@ def failures(gate: Gate, *, drops: bool = False) -> list[str]:
     remedy = "Mend it, or choose what is gated with --benchmark."
     remarks += (
         (each.benchmark or "A result", f"The old side's cannot be used. {each.reason} {remedy}")
-        for each in gate.lost
+        for each in gate.unusable
     )
     return by_sentence(remarks)
 
@@ -114,9 +116,8 @@ def _check_notes(gate: Gate, check: Check) -> Iterator[str]:
 def _general_notes(gate: Gate) -> Iterator[str]:
     board, old, new = gate.sides
     for word, side in (("old", old), ("new", new)):
-        yield from (
-            f"Not read, of the {word} side: {u.reason}" for u in side.unread if not u.is_result
-        )
+        unread = (each for each in side.unread if not each.is_result or each in gate.maybe_gated)
+        yield from (f"Not read, of the {word} side: {each.reason}" for each in unread)
     if errors := sum(finding.severity == "error" for finding in board.findings):
         yield (
             f"The records have {counted(errors, 'error')}, which may hide results. "

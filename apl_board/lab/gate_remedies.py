@@ -87,7 +87,7 @@ def _no_interval(check: Check) -> Failure:
 
 
 def items_needed(check: Check, true_gain: float = 0) -> int | None:
-    """Items a side that rule out the margin four times in five, at this true change."""
+    """How many items each side needs to rule out the margin four times in five."""
     if check.cause != "too-wide" or check.margin is None:
         return None
     left, right = check.pairing.samples

@@ -1,9 +1,10 @@
-"""Pairings as lines of a table in a terminal."""
+"""Tables in a terminal, and a pairing as a line of one."""
 
 from collections.abc import Iterator, Sequence
 from unicodedata import combining, east_asian_width
 
 from apl_board.lab.pairing import Pairing
+from apl_board.metrics import Better
 from apl_board.render.labels import METHODS
 from apl_board.render.numbers import difference_interval_text, difference_text, score_text
 from apl_board.wording import one_line, shortened
@@ -11,20 +12,24 @@ from apl_board.wording import one_line, shortened
 DASH = "–"
 
 
+def with_direction(head: str, better: Better) -> str:
+    return f"{head} ↓" if better == "lower" else head
+
+
 def pairing_cells(pairing: Pairing) -> list[str]:
     """Its name, the two scores, the change, its interval and the test."""
     column, gap, difference = pairing.column, pairing.gap, pairing.difference
     points = not column.measure.as_percent
     return [
-        shortened(column.name, 70) + " ↓" * (column.better == "lower"),
+        with_direction(shortened(column.name, 70), column.better),
         *(DASH if score is None else score_text(score, points) for score in pairing.scores),
         difference_text(gap.value, points) if gap else DASH,
         difference_interval_text(difference.low, difference.high, points) if difference else DASH,
-        method_text(pairing),
+        _method_text(pairing),
     ]
 
 
-def method_text(pairing: Pairing) -> str:
+def _method_text(pairing: Pairing) -> str:
     difference = pairing.difference
     if difference is None:
         return DASH

@@ -51,7 +51,7 @@ def _read_amount(amount: str, text: str) -> _Margin:
 
 
 def _in_scope(columns: Sequence[Column], scope: str, text: str) -> tuple[int, list[Column]]:
-    """The columns that a scope covers, after how closely it names them."""
+    """How specific a scope is, from 0 for all to 2 for one metric, and the columns it covers."""
     if not scope:
         return 0, list(columns)
     if named := _of_benchmark(columns, scope):

@@ -17,7 +17,7 @@ _MOST_CANDIDATES = 12
 
 
 class Names:
-    """A guess is only ever suggested: a name must fit one thing exactly, in any case."""
+    """Looks names up on a board, ignoring case. A near miss is suggested, and never taken."""
 
     def __init__(self, board: Board) -> None:
         self._board = board
@@ -40,7 +40,7 @@ class Names:
         ]
 
     def subject(self, name: str, unknown: str = "is no subject") -> Subject:
-        """`unknown` says what a name that fits none is not."""
+        """The only one that the name fits. `unknown` follows the name in the error for none."""
         found = self.subjects(name)
         if len(found) > 1:
             lines = (

@@ -31,7 +31,7 @@ class Pairing:
 
     @cached_property
     def comparisons(self) -> list[Comparison]:
-        """One for each way in which the two sides' runs can stand to each other."""
+        """One for each pair of runs that could get a verdict of its own."""
         left, right = (
             {run.comparability_key: run for run in runs}.values()
             for runs in (self.left, self.right)
@@ -145,12 +145,10 @@ def pair_up(
         by_table[result.table].append(result)
     for result in right:
         by_benchmark[result.benchmark].append(result)
-    pairings = [
-        pairing
-        for column in columns
-        for own in [[run for table in column.tables for run in by_table[table.id]]]
-        for pairing in _in_ranking(board, column, own, by_benchmark[column.benchmark], relation)
-    ]
+    pairings: list[Pairing] = []
+    for column in columns:
+        own = [run for table in column.tables for run in by_table[table.id]]
+        pairings += _in_ranking(board, column, own, by_benchmark[column.benchmark], relation)
     tell_columns_apart([pairing.column for pairing in pairings], board.frames)
     return pairings
 
@@ -158,7 +156,7 @@ def pair_up(
 def _in_ranking(
     board: Board, column: Column, left: list[Result], others: list[Result], relation: str
 ) -> Iterator[Pairing]:
-    """A table that holds both sides needs no bridge, so it goes before any that does."""
+    """A pairing for each table that holds both sides. Without any, one across a bridge."""
 
     def pairing(table: Table, left: list[Result], right: list[Result]) -> Pairing:
         return Pairing(board, replace(column, table=table), left, right, relation)

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from apl_board.board import Board, Result, Subject, assemble_board
 from apl_board.errors import BoardError
 from apl_board.lab.names import Names, candidates
-from apl_board.protocol import Hash
+from apl_board.protocol import Hash, Json
 from apl_board.records import BridgeMode, Records
 from apl_board.records.lookup import find_claim, hashes_starting
 from apl_board.wording import listed, quoted, short_hash
@@ -24,12 +24,14 @@ NOT_A_NAME = "is neither a file nor a claim or subject"
 
 
 class Unread(NamedTuple):
-    """Something of a side's that could not be used."""
+    """A side's result, or a part of one, that could not be used."""
 
     benchmark: str | None
     reason: str
     is_result: bool = True
     """False for what may be no more than a part of one, such as its samples."""
+    metric: str | None = None
+    frame: Hash | None = None
 
 
 @dataclass
@@ -56,11 +58,17 @@ class Sides(NamedTuple):
     left: Side
     right: Side
 
+    @property
+    def are_the_same(self) -> bool:
+        """Two subjects without a current result are not."""
+        left, right = self.left, self.right
+        return left.results == right.results and (bool(left.results) or left.label == right.label)
+
 
 def open_sides(
     own: Records | Board, left: str, right: str, bridges: BridgeMode | None = None
 ) -> Sides:
-    """Leaves `own` as it is. A name is a path first, and else a claim's hash or a subject."""
+    """A name is tried as a path, then as a claim's hash, then as a subject. `own` is unchanged."""
     before = own.records if isinstance(own, Board) else own
     records = replace(
         before,
@@ -94,12 +102,17 @@ def open_sides(
     return Sides(board, *sides)
 
 
+def is_record_file(records: Records, name: str) -> bool:
+    """Whether the name is a file, from here or from the records folder."""
+    return isfile(name) or isfile(records.folder / name)
+
+
 def _from_path(records: Records, name: str) -> "Hash | ToolResults | None":
     """A claim's hash or a tool's results, added to the records. None if it is a path to neither."""
     if not name.strip():
         raise BoardError("A name is empty. Give a subject, a claim, or a file or folder.")
     path, refusal = Path(name), None
-    if isfile(path) or isfile(records.folder / name):
+    if is_record_file(records, name):
         try:
             return find_claim(records, name)
         except BoardError as error:
@@ -130,7 +143,12 @@ def _file_side(board: Board, source: str, found: "ToolResults") -> Side:
     ]
     unread += _rejections(board, set(found.claims) - board.results.keys())
     unread += (
-        Unread(run.benchmark, f"Claim {short_hash(run.hash)} is withdrawn in {run.place}.")
+        Unread(
+            run.benchmark,
+            f"Claim {short_hash(run.hash)} is withdrawn in {run.place}.",
+            metric=run.measure.metric,
+            frame=run.frame,
+        )
         for run in results
         if run.withdrawn
     )
@@ -162,7 +180,7 @@ def _named_side(board: Board, names: Names, name: str, recorded: Records) -> Sid
             "wrote to. A table of scores must be imported first."
         )
     subject = names.subject(name, NOT_A_NAME)
-    members = row_subjects(board, subject)
+    members = _row_subjects(board, subject)
     results = [
         run
         for member in members
@@ -173,34 +191,34 @@ def _named_side(board: Board, names: Names, name: str, recorded: Records) -> Sid
     rejected = {
         key
         for key in recorded.claims.keys() - board.results.keys()
-        if _stated(recorded, key)[0] in digests and not recorded.claims[key].extras.retracted
+        if not recorded.claims[key].extras.retracted
+        and _text_at(recorded.claims[key].envelope, "claim.subject.artifact_digest") in digests
     }
     label = subject.name + f" ({short_hash(subject.digest)})" * bool(subject.namesakes)
     return Side(label, results, unread=list(_rejections(board, rejected)))
 
 
-def row_subjects(board: Board, subject: Subject) -> list[Subject]:
+def _row_subjects(board: Board, subject: Subject) -> list[Subject]:
     """The subject, and those whose results count as its own on the maintainer's word."""
     return [subject, *(each for each in board.subjects.values() if each.same_as == subject.digest)]
 
 
-def _stated(records: Records, claim: Hash) -> tuple[str | None, str | None]:
-    """The digest and the benchmark of an invalid claim, as far as they can be made out."""
-    digest: str | None = None
-    benchmark: str | None = None
-    envelope = records.claims[claim].envelope
-    match envelope:
-        case {"claim": {"subject": {"artifact_digest": str(text)}}}:
-            digest = text
-    match envelope:
-        case {"claim": {"statement": {"content": {"benchmark_id": str(text)}}}}:
-            benchmark = text
-    return digest, benchmark
+def _text_at(envelope: Json, path: str) -> str | None:
+    """A field of a claim that may have any shape, since it is invalid."""
+    value = envelope
+    for key in path.split("."):
+        value = value.get(key) if isinstance(value, dict) else None
+    return value if isinstance(value, str) else None
 
 
 def _rejections(board: Board, claims: set[Hash]) -> Iterator[Unread]:
     for finding in board.findings if claims else ():
         if finding.severity == "error":
             for claim in sorted(claims.intersection(finding.claims)):
-                benchmark = _stated(board.records, claim)[1]
-                yield Unread(benchmark, f"{finding.file}: {finding.message}")
+                envelope = board.records.claims[claim].envelope
+                yield Unread(
+                    _text_at(envelope, "claim.statement.content.benchmark_id"),
+                    f"{finding.file}: {finding.message}",
+                    metric=_text_at(envelope, "claim.statement.content.metric_id"),
+                    frame=_text_at(envelope, "frame_ref.hash"),
+                )

@@ -12,6 +12,7 @@ from apl_board.board import Table, leaderboards
 from apl_board.board.leaderboards import Row, Score
 from apl_board.errors import BoardError
 from apl_board.lab.excerpts import OVERALL, Excerpt
+from apl_board.lab.lines import with_direction
 from apl_board.protocol import Json
 from apl_board.render.columns import Column
 from apl_board.render.exports import as_csv, as_latex, as_markdown, sheet_of
@@ -104,7 +105,7 @@ class PrintedTable:
             return replace(column, printed=self._name)
         else:
             return column
-        column = replace(column, head=column.head + " ↓" * (better == "lower"))
+        column = replace(column, head=with_direction(column.head, better))
         if self._digits is None:
             return column
         fields = {

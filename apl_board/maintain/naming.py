@@ -1,11 +1,9 @@
 """The claim or frame that a user names. Looking leaves the board as it is."""
 
-from os.path import isfile
-
 from apl_board.board import Board, Result
 from apl_board.errors import BoardError
 from apl_board.lab.names import Names, result_lines
-from apl_board.lab.sides import NOT_A_NAME, claim_by_hash
+from apl_board.lab.sides import NOT_A_NAME, claim_by_hash, is_record_file
 from apl_board.protocol import OPEN, frame_fault
 from apl_board.records import FrameRecord, Records
 from apl_board.records.lookup import find_claim, find_frame
@@ -41,7 +39,7 @@ def result_of_subject(board: Board, name: str) -> Result:
 
 def _named_claim(board: Board, names: Names, name: str) -> Result | None:
     key: str | None
-    if isfile(name) or isfile(board.records.folder / name):  # noqa: PTH113  (Path raises on a long name)
+    if is_record_file(board.records, name):
         key = find_claim(Records(board.records.folder, claims=dict(board.records.claims)), name)
     elif not (key := claim_by_hash(board.records, names, name)):
         return None

@@ -67,6 +67,13 @@ def test_the_gate_is_the_commands(folder):
     assert (drawn["change"], drawn["margin"]) == ((-2.5,), (-1,))
 
 
+def test_the_gates_frame_has_a_row_for_each_reason_to_fail(folder):
+    gate = apl_board.load(write(folder, claim(PLAIN, "lark", 90))).gate("lark", "owl")
+    rows = gate.to_frame()
+    assert (gate.passed, list(rows.verdict)) == (False, ["no drop found", "cannot tell"])
+    assert list(rows.iloc[1][["benchmark", "cause"]]) == ["quiz", "unusable"]
+
+
 def test_an_empty_board(tmp_path):
     board = apl_board.load(tmp_path)
     assert all(each.empty for each in (board.subjects(), board.frames(), board.items()))

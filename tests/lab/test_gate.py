@@ -128,9 +128,28 @@ def test_no_interval_fails_until_a_count_is_assumed(gate):
     assert (done.exit_code, "rests on an assumed count" in done.stdout) == (0, True)
 
 
-def test_an_invalid_claim_of_the_old_side_fails(gate):
-    done = gate(claim(QUIZ, "old", 90), *pair(EXAM, 0.5, 0.6))
-    assert (done.exit_code, done.report["unusable"][0]["benchmark"]) == (1, "quiz")
+@pytest.mark.parametrize(
+    ("flags", "unusable"),
+    [
+        ("", ["quiz"]),
+        ("--metric acc", ["quiz"]),
+        (f"--frame {hash_of(QUIZ)[7:15]}", ["quiz"]),
+        ("--metric perplexity", []),
+        (f"--frame {hash_of(EXAM)[7:15]}", []),
+        ("--benchmark exam --metric accuracy", []),
+    ],
+)
+def test_an_invalid_claim_of_the_old_side_fails_where_it_is_gated(gate, flags, unusable):
+    sound = *pair(QUIZ, 0.5, 0.5), *pair(EXAM, 0.5, 0.6), *PERPLEXITIES
+    done = gate(claim(QUIZ, "old", 90), *sound, flags=flags)
+    assert [each["benchmark"] for each in done.report["unusable"]] == unusable
+    assert done.exit_code == len(unusable)
+
+
+def test_an_unusable_result_that_names_no_metric_is_noted_under_one(gate):
+    bare = claim(QUIZ, "old", 0.5, metric=None)
+    done = gate(bare, *pair(EXAM, 0.5, 0.6), flags="--metric accuracy")
+    assert (done.exit_code, "Not read, of the old side" in done.stdout) == (0, True)
 
 
 def test_a_sound_bridge_is_used_and_named(gate):

@@ -55,6 +55,22 @@ def test_an_unclear_name_is_never_guessed(folder, command, name, said):
     assert (done.exit_code, [part for part in said if part not in done.stderr]) == (2, [])
 
 
+@pytest.mark.parametrize(
+    ("dates", "ordered"),
+    [(("2026-01-01", "2026-02-01"), True), ((None, "2026-02-01"), False), ((None, None), False)],
+)
+def test_runs_that_no_dates_put_in_order_are_said_to_be(folder, dates, ordered):
+    write(folder, *(claim(QUIZ, "jay", 0.5 + n / 10, observed_at=d) for n, d in enumerate(dates)))
+    said = run("compare", "jay", "jay", "--records", folder).stdout
+    assert ("No dates tell which run came first" in said) != ordered
+
+
+def test_two_subjects_without_current_results_are_not_taken_for_one(folder):
+    write(folder, *(claim(QUIZ, name, 0.5, retracted="Leaked.") for name in ("jay", "auk")))
+    done = run("compare", "jay", "auk", "--records", folder)
+    assert (done.exit_code, "share no benchmark" in done.stdout) == (1, True)
+
+
 def test_a_name_that_starts_a_claims_hash_is_ambiguous(folder):
     name = identity(OWL)[7:11]
     write(folder, claim(QUIZ, name, 0.4))

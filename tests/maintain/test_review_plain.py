@@ -250,7 +250,7 @@ def test_a_correction_is_set_beside_the_claim_that_it_corrects(base, tmp_path):
 
 
 def test_every_warning_is_documented():
-    manual = (CHECKOUT / "docs/submissions.md").read_text("utf-8")
+    manual = "".join(page.read_text("utf-8") for page in (CHECKOUT / "docs").rglob("*.md"))
     assert [code for code in MISLEADING if f"`{code}`" not in manual] == []
 
 

@@ -21,6 +21,8 @@ from apl_board.wording import listed, quoted, short_hash
 
 MOST_EXPANDED = 20_000
 """The bridges of 200 frames."""
+STAND_IN_ASSUMPTION = "To be stated."
+"""Makes a rule well-formed where it is only tried, and not written."""
 
 
 class RuleTerms(NamedTuple):
@@ -45,7 +47,7 @@ class RuleTerms(NamedTuple):
         return {"bridge_rule": body}
 
     def fault(self) -> str | None:
-        return rule_fault(self.value(["To be stated."], []))
+        return rule_fault(self.value([STAND_IN_ASSUMPTION], []))
 
     def command(self, folder: Path) -> str:
         return rule_command(

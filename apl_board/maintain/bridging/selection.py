@@ -6,6 +6,7 @@ from fnmatch import fnmatchcase
 
 from apl_board.board import Board, Frame
 from apl_board.errors import BoardError
+from apl_board.lab.names import nearest_hint
 from apl_board.maintain.naming import named_frame
 from apl_board.protocol import Json
 from apl_board.wording import listed, nearest, quoted
@@ -26,10 +27,8 @@ def named_frames(board: Board, names: Sequence[str]) -> list[Frame]:
 def matching_frames(board: Board, benchmark: str | None, conditions: Sequence[str]) -> list[Frame]:
     """Conditions are FIELD=PATTERN. Each field must match, by any of the patterns given for it."""
     if benchmark is not None and benchmark not in board.benchmarks:
-        hint = f" The nearest is {quoted(nearest(benchmark, board.benchmarks))}."
-        raise BoardError(
-            f"No benchmark has the id {quoted(benchmark)}.{hint * bool(board.benchmarks)}"
-        )
+        hint = nearest_hint(benchmark, board.benchmarks)
+        raise BoardError(f"No benchmark has the id {quoted(benchmark)}.{hint}")
     chosen = board.benchmarks.values() if benchmark is None else [board.benchmarks[benchmark]]
     frames = [frame for each in chosen for frame in each.frames]
     paths = {path for frame in frames for path in frame.fields}
