@@ -10,7 +10,6 @@ import argparse
 import gzip
 import json
 import random
-import shutil
 import statistics
 import subprocess
 import sys
@@ -20,11 +19,12 @@ from tempfile import TemporaryDirectory
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
-from playwright.sync_api import Browser, sync_playwright
+from playwright.sync_api import Browser
 
 from apl_board.protocol import hash_of
+from benchmarks import chromium
 from benchmarks.corpus import SPLIT_SIZES, claim_of, frame_of
-from benchmarks.table_response import QUIET_FLAGS, TIMED
+from benchmarks.table_response import TIMED
 
 SHAPES = ((4574, 6), (500, 60))
 DESK, PHONE = {"width": 1440, "height": 900}, {"width": 360, "height": 740}
@@ -147,11 +147,7 @@ def main() -> None:
     parser.add_argument("--site", type=Path, help="a built site, in place of the invented boards")
     parser.add_argument("--rounds", type=int, default=5)
     arguments = parser.parse_args()
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not chromium:
-        parser.error("this needs Chromium on PATH")
-    with sync_playwright() as playwright, TemporaryDirectory() as scratch:
-        browser = playwright.chromium.launch(executable_path=chromium, args=QUIET_FLAGS)
+    with chromium.launched() as browser, TemporaryDirectory() as scratch:
         print(f"Chromium {browser.version}")
         if arguments.site:
             report(browser, arguments.site, arguments.rounds)

@@ -7,7 +7,6 @@ loads the page afresh, so every action is timed on its first use, which is its s
 """
 
 import argparse
-import shutil
 import statistics
 import subprocess
 import sys
@@ -15,20 +14,13 @@ from collections import defaultdict
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import Browser
 
+from benchmarks import chromium
 from benchmarks.corpus import write_corpus
 
 ROWS = 5000
 TARGET_MS = 200
-QUIET_FLAGS = [
-    "--disable-gpu",
-    "--disable-quic",
-    "--no-first-run",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-]
 # The control that is used, and the text typed into it.
 ACTIONS = {
     "sort by subject": ("[data-column=subject] button", None),
@@ -61,20 +53,18 @@ def build_site(folder: Path) -> Path:
     return folder / "site"
 
 
-def report(chromium: str, site: Path, rounds: int) -> None:
+def report(browser: Browser, site: Path, rounds: int) -> None:
     largest = max((site / "frames").glob("*.html"), key=lambda page: page.stat().st_size).resolve()
     times: dict[str, list[float]] = defaultdict(list)
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium, args=QUIET_FLAGS)
-        for _ in range(rounds):
-            page = browser.new_page(viewport={"width": 1280, "height": 900})
-            page.goto(largest.as_uri(), timeout=120_000)
-            section = page.locator("[data-table]").first
-            for name, action in ACTIONS.items():
-                times[name].append(section.evaluate(TIMED, list(action)))
-            size = section.locator(".meta").inner_text().removesuffix("Export").strip()
-            page.close()
-        print(f"Chromium {browser.version}; {size}; target {TARGET_MS} ms")
+    for _ in range(rounds):
+        page = browser.new_page(viewport={"width": 1280, "height": 900})
+        page.goto(largest.as_uri(), timeout=120_000)
+        section = page.locator("[data-table]").first
+        for name, action in ACTIONS.items():
+            times[name].append(section.evaluate(TIMED, list(action)))
+        size = section.locator(".meta").inner_text().removesuffix("Export").strip()
+        page.close()
+    print(f"Chromium {browser.version}; {size}; target {TARGET_MS} ms")
     print("| Action | Median, ms | Slowest, ms |\n|---|---:|---:|")
     for name, taken in times.items():
         print(f"| {name} | {statistics.median(taken):.0f} | {max(taken):.0f} |")
@@ -85,13 +75,10 @@ def main() -> None:
     parser.add_argument("site", type=Path, nargs="?")
     parser.add_argument("--rounds", type=int, default=5)
     arguments = parser.parse_args()
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not chromium:
-        parser.error("this needs Chromium on PATH")
     if arguments.site and not (arguments.site / "frames").is_dir():
         parser.error(f"{arguments.site} is not a site that apl-board has built")
-    with TemporaryDirectory() as scratch:
-        report(chromium, arguments.site or build_site(Path(scratch)), arguments.rounds)
+    with chromium.launched() as browser, TemporaryDirectory() as scratch:
+        report(browser, arguments.site or build_site(Path(scratch)), arguments.rounds)
 
 
 if __name__ == "__main__":

@@ -1,27 +1,23 @@
 """Chromium, and sites served under a sub-path on the loopback interface."""
 
-import os
-import shutil
 import threading
+from contextlib import ExitStack, closing
 from functools import cache, partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
+from benchmarks import chromium
 from tests.browser import boards, leaderboard_board
-from tests.browser.driving import PATIENCE_MS, Site, Tab
+from tests.browser.driving import Site, Tab
+from tests.browser.pool import PATIENCE_MS, PagePool
 from tests.demo import small_demo
+from tests.tools import require_tool
 from tests.world import write
 
-QUIET_FLAGS = [
-    "--disable-gpu",
-    "--disable-quic",
-    "--no-first-run",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-]
+# A page lives for a moment, which is too short for V8's optimising compilers to pay.
+SHORT_LIVED = "--js-flags=--max-lazy --no-opt --no-maglev --single-threaded-gc"
 BOARDS = {
     "showcase": (boards.showcase, None),
     "long": (boards.long_table, 'base_url = "https://example.org/board"'),
@@ -51,20 +47,15 @@ class Server(ThreadingHTTPServer):
 
 # Playwright keeps an event loop running, which tests outside this package must not inherit.
 @pytest.fixture(scope="package")
-def browser():
-    path = shutil.which("chromium") or shutil.which("chromium-browser")
-    if path is None:
-        stop = pytest.fail if os.environ.get("APL_BOARD_REQUIRE_TOOLS") else pytest.skip
-        stop("Chromium is not on PATH")
+def pool():
+    require_tool(*chromium.NAMES)
     expect.set_options(timeout=PATIENCE_MS)
-    with sync_playwright() as playwright:
-        chromium = playwright.chromium.launch(executable_path=path, args=QUIET_FLAGS)
-        yield chromium
-        chromium.close()
+    with chromium.launched(SHORT_LIVED) as browser:
+        yield PagePool(browser)
 
 
 @pytest.fixture(scope="package")
-def sites(browser, tmp_path_factory):
+def sites(tmp_path_factory):
     """Builds each site once, by name."""
     top = tmp_path_factory.mktemp("browser")
     server = Server(("127.0.0.1", 0), partial(QuietHandler, directory=top / "served"))
@@ -86,18 +77,17 @@ def sites(browser, tmp_path_factory):
 
 
 @pytest.fixture
-def visit(browser, sites):
+def visit(pool, sites):
     """Opens tabs. A console error, an alert or a request to elsewhere fails the test."""
-    tabs = []
+    tabs, leaving = [], ExitStack()
 
     def new_tab(name="showcase", scheme="http", **options):
-        context = browser.new_context(reduced_motion="reduce", **options)
-        tabs.append(Tab(context, sites(name), scheme))
+        site, page = sites(name), leaving.enter_context(pool.page(**options))
+        tabs.append(leaving.enter_context(closing(Tab(page, site, scheme))))
         return tabs[-1]
 
-    yield new_tab
-    for tab in tabs:
-        tab.page.context.close()
+    with leaving:
+        yield new_tab
     assert [fault for tab in tabs for fault in tab.faults] == []
 
 

@@ -4,6 +4,7 @@ import base64
 import zlib
 from urllib.parse import parse_qs, urlencode, urlsplit
 
+from axe_playwright_python.base import AXE_SCRIPT
 from playwright.sync_api import expect
 
 from apl_board.board import load_board
@@ -11,8 +12,11 @@ from apl_board.protocol import hash_of
 from apl_board.render.addresses import subject_key
 from tests.world import run
 
-PATIENCE_MS = 60_000
 PHONE = {"viewport": {"width": 375, "height": 740}, "has_touch": True, "is_mobile": True}
+VIOLATIONS = """async () => {
+  const { violations } = await axe.run({ resultTypes: ["violations"] });
+  return violations.map(({ id, nodes: [node] }) => [id, node.html, node.failureSummary]);
+}"""
 
 
 def data_text(script):
@@ -45,16 +49,23 @@ class Site:
 
 
 class Tab:
-    def __init__(self, context, site, scheme):
-        self.site, self.root, self.faults = site, site.roots[scheme], []
-        context.set_default_timeout(PATIENCE_MS)
-        self.page = page = context.new_page()
-        self.requests = []
+    def __init__(self, page, site, scheme):
+        self.page, self.site, self.root = page, site, site.roots[scheme]
+        self.faults, self.requests = [], []
         self.sheet = page.locator("dialog[open]")
-        page.on("console", lambda note: note.type == "error" and self.faults.append(note.text))
-        page.on("pageerror", lambda error: self.faults.append(error.stack))
-        page.on("dialog", lambda alert: (self.faults.append(alert.message), alert.dismiss()))
-        page.on("request", self._note)
+        self._listeners = {
+            "console": lambda note: note.type == "error" and self.faults.append(note.text),
+            "pageerror": lambda error: self.faults.append(error.stack),
+            "dialog": lambda alert: (self.faults.append(alert.message), alert.dismiss()),
+            "request": self._note,
+        }
+        for event, listener in self._listeners.items():
+            page.on(event, listener)
+
+    def close(self):
+        self.page.evaluate("0")  # A round trip, which delivers the events still on their way.
+        for event, listener in self._listeners.items():
+            self.page.remove_listener(event, listener)
 
     def _note(self, request):
         if request.url.startswith(self.root):
@@ -69,6 +80,11 @@ class Tab:
     def settle(self):
         expect(self.page.locator("[aria-busy], .x-plot:not([data-drawn])")).to_have_count(0)
         return self.page
+
+    def violations(self):
+        """What axe finds wrong with the page as it stands."""
+        self.page.evaluate(AXE_SCRIPT)
+        return self.page.evaluate(VIOLATIONS)
 
     def view(self):
         query = urlsplit(self.page.evaluate("location.href")).query

@@ -4,7 +4,6 @@ import csv
 import io
 import json
 import re
-import shutil
 import subprocess
 from xml.etree import ElementTree
 
@@ -21,6 +20,7 @@ from apl_board.render.rankings import table_sheet
 from tests.browser import conftest
 from tests.browser.boards import HOSTILE, MAIN
 from tests.render.test_latex import compiled
+from tests.tools import require_tool
 from tests.world import claim, frame
 
 CLIPBOARD = {"permissions": ["clipboard-read", "clipboard-write"]}
@@ -119,8 +119,9 @@ def test_a_badge_and_a_citation_say_which_way_is_better_and_whose_interval_it_is
     expect(tab.sheet.locator(".x-badge text")).to_contain_text(["published", "lower is better"])
 
 
-@pytest.mark.skipif(not shutil.which("bibtex"), reason="bibtex is not on PATH")
 def test_the_plain_bibtex_style_prints_the_link_and_a_year(visit, tmp_path):
+    require_tool("pdflatex")
+    require_tool("bibtex")
     tab = visit("long", **CLIPBOARD)
     result = tab.site.result("model-249", frame("long"))
     tab.open("benchmarks/long.html", claim=result.hash[7:19])
@@ -169,9 +170,9 @@ def test_a_retracted_result_is_cited_as_one(visit):
 
 def test_without_a_clipboard_the_text_is_there_to_copy(visit):
     tab = visit()
-    tab.page.add_init_script("delete Navigator.prototype.clipboard")
     alder = tab.site.result("alder", MAIN)
-    tab.open("benchmarks/quiz.html", claim=alder.hash[7:19])
+    page = tab.open("benchmarks/quiz.html", claim=alder.hash[7:19])
+    page.evaluate("delete Navigator.prototype.clipboard")
     tab.press("Copy link")
     expect(tab.sheet.get_by_role("textbox")).to_have_value(tab.root + claim_link(alder))
 

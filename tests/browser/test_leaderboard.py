@@ -4,7 +4,6 @@ import csv
 import io
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from apl_board.board.leaderboards import cell_gap, overall_gap
@@ -184,8 +183,7 @@ def test_no_violation_and_no_sideways_scroll(visit, options):
         ("compare.html", {"a": tab.site.key(name_of(3)), "b": tab.site.key(name_of(7))}),
     ):
         page = tab.open(path, **view)
-        violations = Axe().run(page, options={"resultTypes": ["violations"]}).response["violations"]
-        assert [(each["id"], each["nodes"][0]["html"]) for each in violations] == [], path
+        assert tab.violations() == [], path
         assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
 
 

@@ -3,7 +3,6 @@
 import gzip
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from apl_board.render import addresses
@@ -64,20 +63,8 @@ def overflow(page):
     ids=["light-desktop", "dark-phone"],
 )
 def test_no_accessibility_violation(visit, options):
-    tab, axe = visit(**options), Axe()
-    violations = [
-        (
-            name,
-            violation["id"],
-            violation["nodes"][0]["html"],
-            violation["nodes"][0]["failureSummary"],
-        )
-        for name in tour(tab, "quiz")
-        for violation in axe.run(tab.page, options={"resultTypes": ["violations"]}).response[
-            "violations"
-        ]
-    ]
-    assert violations == []
+    tab = visit(**options)
+    assert [(name, *found) for name in tour(tab, "quiz") for found in tab.violations()] == []
 
 
 @pytest.mark.parametrize(("board", "benchmark"), [("showcase", "quiz"), ("demo", "mmlu")])
