@@ -13,7 +13,10 @@ from apl_board.maintain.git import git_answer
 from apl_board.wording import one_line, quoted
 
 _EXAMPLE = "a Git address such as git+https://github.com/OWNER/apl-board@COMMIT, or a wheel file"
-_MEND = "Before you push, set APL_BOARD_SOURCE in .github/workflows/ to a public address."
+_MEND = (
+    "Before you push, set APL_BOARD_SOURCE in .github/workflows/ to a public address, or delete "
+    "the workflows and run init again with --source WHEEL."
+)
 _ARCHIVES = (".whl", ".tar.gz", ".zip")
 _COPIES = ".github/apl-board"
 _NAMED = re.compile(r"^apl[-_]board\s*@\s*", re.IGNORECASE)
