@@ -91,8 +91,8 @@ def _likeness(
     upsets = int(np.count_nonzero(lower > higher))
     by_chance = float(np.searchsorted(np.sort(higher), lower).mean())
     # A model that is far weaker can fail all that a strong one does, the more so on few items.
-    # The leader is no such model.
-    overtakes = rival_leads and row.merit > rival.merit
+    # That does not excuse overtaking the leader, unless chance would give it few wins anyway.
+    overtakes = rival_leads and row.merit > rival.merit and by_chance >= 10
     share = differing / count if row.measure.bounded and not overtakes else 0
     never_loses = (by_chance >= 20 and upsets <= by_chance / 20 and share <= 1 / 5) or (
         by_chance >= 5 and not upsets and share <= 1 / 7

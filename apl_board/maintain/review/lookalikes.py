@@ -127,14 +127,16 @@ class NewNames(NamedTuple):
 def new_names(old: Board, new: Board) -> Iterator[NewNames]:
     fresh: dict[str, dict[str, Place]] = defaultdict(dict)
     frames = [frame for key, frame in new.frames.items() if key not in old.frames]
-    for owner in [*new_results(old, new), *frames]:
-        for what, name in _names_of(owner):
-            fresh[what][name] = owner.place
+    arriving: list[Result | Frame] = [*new_results(old, new), *frames]
+    for record in arriving:
+        for what, name in _names_of(record):
+            fresh[what][name] = record.place
     known: dict[str, set[str]] = defaultdict(set)
     known["benchmark"] = {benchmark.name for benchmark in old.benchmarks.values()}
-    for owner in [*old.results.values(), *old.frames.values(), *old.subjects.values()]:
-        for what, name in _names_of(owner):
-            known[what].add(name)
+    for published in (old.results, old.frames, old.subjects) if fresh else ():
+        for owner in published.values():
+            for what, name in _names_of(owner):
+                known[what].add(name)
     for what, places in fresh.items():
         if unknown := {name: place for name, place in places.items() if name not in known[what]}:
             yield NewNames(what, known[what], unknown)
