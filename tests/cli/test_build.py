@@ -1,8 +1,11 @@
 """`build` either replaces the site whole or leaves it as it was."""
 
 import errno
+import itertools
 import json
+import multiprocessing
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -10,15 +13,12 @@ from pathlib import Path
 
 import pytest
 
+from apl_board.render import output
+from tests.maintain.support import snapshot
 from tests.world import bridge, claim, claim_with_items, frame, identity, item_set, run, write
 
 FRAME = frame()
 OLD, NEW = claim(FRAME, "old-model", 0.5), claim(FRAME, "new-model", 0.6)
-
-
-def snapshot(folder):
-    files = (path for path in sorted(folder.rglob("*")) if path.is_file())
-    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
 
 
 def start_build(records, site, prelude=""):
@@ -27,11 +27,20 @@ def start_build(records, site, prelude=""):
     return subprocess.Popen(command, stdout=subprocess.DEVNULL)
 
 
+@pytest.fixture(scope="module")
+def built(tmp_path_factory):
+    """The sites of the old and the new claim, each built once."""
+    folder = tmp_path_factory.mktemp("built")
+    for name, record in (("old", OLD), ("new", NEW)):
+        records = write(folder / f"{name} records", FRAME, record)
+        assert run("build", records, "-o", folder / name).exit_code == 0
+    return folder
+
+
 @pytest.fixture
-def site(tmp_path):
+def site(built, tmp_path):
     """A published site, in a clone of its own, that the `records` fixture would replace."""
-    site = tmp_path / "out" / "my site"
-    assert run("build", write(tmp_path / "old", FRAME, OLD), "-o", site).exit_code == 0
+    site = shutil.copytree(built / "old", tmp_path / "out" / "my site")
     (site / ".git").mkdir()
     for name in (".git/HEAD", "CNAME", ".gitignore", ".gitkeep"):
         (site / name).write_text(name)
@@ -87,9 +96,9 @@ def test_files_that_a_build_did_not_write_are_never_deleted(records, site, name)
     assert snapshot(site) == before
 
 
-@pytest.mark.parametrize("output", [".", "site", ".."])
-def test_nested_input_and_output_are_refused(records, output):
-    result = run("build", records, "-o", records / output)
+@pytest.mark.parametrize("path", [".", "site", ".."])
+def test_nested_input_and_output_are_refused(records, path):
+    result = run("build", records, "-o", records / path)
     assert (result.exit_code, "nested" in result.stderr) == (1, True)
 
 
@@ -116,20 +125,18 @@ def test_a_full_disk_leaves_the_old_site(records, site, monkeypatch, files_that_
     assert list(site.parent.iterdir()) == [site]
 
 
-KILL_AT = """
-import os, signal, sys
-from apl_board.render import output
-if not {exchange}:
-    output._exchange = lambda one, other: False
-seen = 0
-def kill_at(event, arguments):
-    global seen
-    if event == {event!r} and ".apl-board-" in str(arguments[:2]):
-        seen += 1
-        if seen == {occurrence}:
+def build_until_killed(records, site, exchange, event, occurrence):
+    """For a forked process, which dies at that occurrence of the audit event in the draft."""
+    if not exchange:
+        output._exchange = lambda one, other: False
+    seen = itertools.count(1)
+
+    def kill_at(name, arguments):
+        if name == event and ".apl-board-" in str(arguments[:2]) and next(seen) == occurrence:
             os.kill(os.getpid(), signal.SIGKILL)
-sys.addaudithook(kill_at)
-"""
+
+    sys.addaudithook(kill_at)
+    run("build", records, "-o", site)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs SIGKILL and renameat2")
@@ -146,13 +153,15 @@ sys.addaudithook(kill_at)
     ],
 )
 def test_a_killed_build_leaves_a_whole_site_and_the_next_one_recovers(
-    records, site, tmp_path, exchange, event, occurrence, showing
+    built, records, site, tmp_path, exchange, event, occurrence, showing
 ):
-    run("build", records, "-o", tmp_path / "expected")
-    old, new = snapshot(site), snapshot(tmp_path / "expected")
+    old, new = snapshot(site), snapshot(built / "new")
     kept = {name: old[name] for name in (".git/HEAD", "CNAME", ".gitignore", ".gitkeep")}
-    prelude = KILL_AT.format(exchange=exchange, event=event, occurrence=occurrence)
-    assert start_build(records, site, prelude).wait() == -signal.SIGKILL
+    arguments = records, site, exchange, event, occurrence
+    build = multiprocessing.get_context("fork").Process(target=build_until_killed, args=arguments)
+    build.start()
+    build.join()
+    assert build.exitcode == -signal.SIGKILL
 
     if showing:
         assert kept | snapshot(site) == {"old": old, "new": new | kept}[showing]
@@ -223,12 +232,13 @@ def test_output_grows_in_step_with_frames_and_bridges(tmp_path):
         rows = [claim(each, f"m{n % 50}", 0.5) for n, each in enumerate(frames)]
         bridges = [bridge(frames[0], each) for each in frames[1:]]
         records = write(tmp_path / f"records-{count}", all=[*frames, *rows, *bridges])
-        assert run("build", records, "-o", tmp_path / "site").exit_code == 0
-        return sum(
-            len(data) for name, data in snapshot(tmp_path / "site").items() if "plotly" not in name
-        )
+        site = tmp_path / f"site-{count}"
+        assert run("build", records, "-o", site).exit_code == 0
+        return sum(path.stat().st_size for path in site.rglob("*") if path.is_file())
 
-    assert size(1000) < 4.4 * size(250)
+    # Differences leave out what every site holds, so even a small quadratic part would show.
+    small, middle, large = map(size, (70, 140, 280))
+    assert large - middle < 2.05 * (middle - small)
 
 
 def test_the_current_folder_is_not_replaced_under_the_shell(records, site, monkeypatch):

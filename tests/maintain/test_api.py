@@ -7,6 +7,7 @@ import pytest
 
 import apl_board
 from apl_board.cli import main
+from tests.demo import small_demo
 from tests.shared import CHECKOUT
 from tests.world import bridge, claim, frame, identity, run, write
 
@@ -74,8 +75,8 @@ def test_each_commands_help_has_an_example(name):
     assert re.search(rf"Examples?:\n +apl-board {name} ", run(name, "--help").stdout)
 
 
-def test_the_documented_example(monkeypatch, capsys):
-    monkeypatch.chdir(CHECKOUT)
+def test_the_documented_example(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(small_demo(tmp_path / "records").parent)
     page = (CHECKOUT / "docs/python-api.md").read_text("utf-8")
     exec(re.search(r"```python\n(.*?)```", page, re.S)[1], {})
     printed = capsys.readouterr().out
