@@ -246,17 +246,18 @@ HUGE = {
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="the memory cap is Linux's")
-@pytest.mark.parametrize("name", HUGE)
-def test_what_expands_hugely_is_refused_under_a_memory_cap(tmp_path, name):
+def test_what_expands_hugely_is_refused_under_a_memory_cap(tmp_path):
     capped = (
         "import resource; resource.setrlimit(resource.RLIMIT_DATA, (400 << 20,) * 2);"
         "from apl_board.cli import main; main()"
     )
-    path = written(tmp_path, name, HUGE[name]())
-    command = [sys.executable, "-c", capped, "import", "table", path, "-o", tmp_path / "records"]
-    result = subprocess.run(command, capture_output=True, text=True, timeout=60, check=False)
+    paths = [written(tmp_path, name, content()) for name, content in HUGE.items()]
+    command = [sys.executable, "-c", capped, "import", "table", *paths, "-o", tmp_path / "r", "-v"]
+    result = subprocess.run(command, capture_output=True, text=True, timeout=120, check=False)
     assert result.returncode == 1
-    assert "past the limit" in result.stderr
+    for path, error in zip(paths, result.stderr.splitlines(), strict=True):
+        assert error.startswith(f"Error: {path}")
+        assert "past the limit" in error
 
 
 def damaged(data, chance):

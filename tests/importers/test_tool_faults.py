@@ -2,9 +2,11 @@
 
 import json
 from collections import defaultdict
+from functools import cached_property
 
 import pytest
 
+from apl_board.board import load_board
 from tests.importers.tool_runs import command
 from tests.shared import shared_path
 
@@ -13,20 +15,33 @@ FORMATS = ("lm-eval", "inspect", "lighteval", "helm")
 
 class Board:
     def __init__(self, folder, tool, source, *flags):
-        self.site, records = folder / "site", folder / "records"
-        self.summary = command("import", tool, source, "-o", records, "--observer", "lab", *flags)
-        command("build", records, "-o", self.site)
-        self.rows = self._data("results")["results"]
-        self.problems = [problem["code"] for problem in self._data("problems")["problems"]]
+        self._folder, self._records = folder, folder / "records"
+        flags = ("-o", self._records, "--observer", "lab", *flags)
+        self.summary = command("import", tool, source, *flags)
+
+    @cached_property
+    def site(self):
+        """Built only for a test that looks at it."""
+        command("build", self._records, "-o", self._folder / "site")
+        return self._folder / "site"
+
+    @property
+    def rows(self):
+        return self._data("results")["results"]
+
+    @property
+    def problems(self):
+        return [problem["code"] for problem in self._data("problems")["problems"]]
 
     def _data(self, name):
         return json.loads((self.site / f"data/{name}.json").read_text(encoding="utf-8"))
 
     def frames(self):
         """Each frame's subjects, without their traits."""
-        subjects = defaultdict(list)
-        for row in self.rows:
-            subjects[row["frame"]].append(row["subject"].partition(" [")[0])
+        board, subjects = load_board(self._records), defaultdict(list)
+        assert [str(finding) for finding in board.findings if finding.severity == "error"] == []
+        for result in board.results.values():
+            subjects[result.frame].append(result.subject_id.partition(" [")[0])
         return sorted(map(sorted, subjects.values()))
 
     def figures(self, *keys, metric=None):

@@ -90,6 +90,9 @@ def grid_of(path: Path, records: Iterable[Record]) -> Grid:
         budget.spend(len(record.cells), sum(map(len, record.cells)))
         kept.append(record)
     header = list(dict.fromkeys(key for record in kept for key in record.cells))
+    # Each row gets a cell for every key, so a file past the limits is refused before any is made.
+    characters = sum(len(text) for record in kept for text in record.cells.values())
+    Budget(path).spend(len(header) * len(kept), characters)
     budget = Budget(path)
     rows: list[Row] = budget.filled([(1, header)])
     for line, cells, section, _ in kept:
