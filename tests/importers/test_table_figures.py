@@ -91,6 +91,7 @@ def test_an_interval_of_another_level_is_not_taken_for_95(tmp_path, caption, hea
         ("model;params (B);license;quiz\nowl;6,738;apache-2.0;50,1\n", 6.738),
         ("model;params (M);quiz\nowl;6,738;50.1\n", 6.738),
         ("model;params (M);quiz\nowl;6,738;50\n", 6.738),
+        ("model;params (K);quiz\nowl;350;50\n", 0.00035),
     ],
 )
 def test_a_fact_is_read_by_the_tables_decimal_mark(tmp_path, text, parameters):
@@ -111,6 +112,23 @@ def test_a_fact_is_read_by_the_tables_decimal_mark(tmp_path, text, parameters):
 def test_a_comma_beside_a_score_in_points(tmp_path, text, expected):
     read = quiz(tmp_path, f"model;{text}\n")
     assert read.of("value", "stderr", "interval") == [("owl", *expected)]
+
+
+@pytest.mark.parametrize(
+    ("cells", "limit"),
+    [("50.5;1,000", 1000), ("50;1,000", 1000), ("50,5;1.000", 1000), ("50,5;0,100", 0.1)],
+)
+def test_a_limit_in_the_thousands(tmp_path, cells, limit):
+    assert quiz(tmp_path, f"model;score;limit\nowl;{cells}\n").of("scope") == [
+        ("owl", {"limit": limit})
+    ]
+
+
+@pytest.mark.parametrize("value", [-0.4, 0.4, 4])
+def test_a_printed_difference_has_one_unit_whatever_its_sign(tmp_path, value):
+    header = "|Tasks|Version|Metric| |Value|\n|-|-|-|-|-|\n"
+    read = reading(tmp_path, f"{header}|quiz|1|bleu_diff|↑|{value}|\n", "log.txt", model="owl")
+    assert read.of("value", "unit") == [("owl", value, "points")]
 
 
 @pytest.mark.parametrize("word", ["OOM", "timed out", "DNF", "Failed", "not run"])

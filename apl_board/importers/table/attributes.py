@@ -22,7 +22,7 @@ Value = str | int | float | bool
 
 _SIZE = re.compile(r"[~≈]? ?([\d.,]+) ?([kmbt])", re.IGNORECASE)
 _TO_BILLIONS = {"k": -6, "m": -3, "b": 0, "t": 3}
-_SCALE_WORD = re.compile(r"\b(?:([mb])|([mb])illions?)\b")
+_SCALE_WORD = re.compile(r"\b(?:([kmb])|([mb])illions?)\b")
 
 
 def with_attributes(

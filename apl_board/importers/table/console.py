@@ -32,7 +32,7 @@ _HARDWARE = re.compile(
     r"device(?:_map)?|parallelize|trust_remote_code|\w+_parallel_size|gpu_memory_utilization"
     r"|(?:max_)?batch_size|num_concurrent|max_retries|timeout"
 )
-_OUT_OF_100 = re.compile(r"(?:bleu|chrf|ter|rouge\w+)(?:\+\+|_max|_diff)?")
+_OUT_OF_100 = re.compile(r"(?:bleu|chrf|ter|rouge\w+)(?:\+\+|_max)?")
 
 
 def is_console_table(table: TextTable) -> bool:
@@ -137,7 +137,9 @@ def _give_units(scores: Sequence[dict[str, str]]) -> None:
         is_percent = is_scaled or is_squad or _OUT_OF_100.fullmatch(cells["metric"])
         unit, most = ("percent", 100) if is_percent else ("fraction", 1)
         value = plain_number(cells["score"])
-        cells["unit"] = unit if value is not None and 0 <= value <= most else "points"
+        # A difference such as bleu_diff is negative for some models, and all need one unit.
+        fits = value is not None and 0 <= value <= most and not cells["metric"].endswith("_diff")
+        cells["unit"] = unit if fits else "points"
 
 
 def _identity(cells: dict[str, str]) -> tuple[str | None, ...]:

@@ -1,5 +1,6 @@
 """From a table's cells to measurements."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -21,6 +22,8 @@ from apl_board.sheets.grid import UNCALCULATED
 
 _REQUIRED = ("benchmark", "runner", "grader")
 _NUMERIC_ROLES = ("score", "stderr", "cost", "n", "total")
+_COUNTED_CONDITIONS = ("condition.shots", "condition.attempts", "condition.top_k", "scope.limit")
+_MAY_BE_THOUSANDS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 _TEXTS = {*_REQUIRED, "model", "provider", "revision", "split", "variant", "aggregation", "part_of"}
 _publishable = lru_cache(maxsize=4096)(publishable)
 _FAULTS_SHOWN = 5
@@ -94,6 +97,9 @@ class _Reader:
 
     def measurement(self, entry: Entry, metric: SourceMetric) -> Measurement:
         given = {role: cell for role, cell in entry.items() if not cell.is_missing}
+        for role in _COUNTED_CONDITIONS:
+            if (cell := given.get(role)) and _MAY_BE_THOUSANDS.fullmatch(cell.text):
+                given[role] = replace(cell, text=f"{self._numbers.large(cell):f}")
         text = self._texts(entry, given)
         value, unit = self._scale.score(entry, metric.facts)
         spread = self._uncertainty.read(entry, metric.facts, value, unit)
