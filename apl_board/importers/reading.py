@@ -24,7 +24,7 @@ from apl_board.protocol import Json
 from apl_board.wording import shortened
 from apl_board.workers import Progress, no_progress
 
-IMPORT_VERSION = 2
+IMPORT_VERSION = 3
 """Raise it in a release whose importers read an unchanged file differently."""
 _RESULTS_BETWEEN_REPORTS = 500
 
