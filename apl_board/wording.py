@@ -8,6 +8,8 @@ from difflib import get_close_matches
 # Control characters, lone surrogates, and the marks that reorder the text around them.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
+_as_typed = json.JSONEncoder(ensure_ascii=False, default=str).encode
+
 
 def shortened(text: str, limit: int = 80) -> str:
     return text if len(text) <= limit else text[: limit - 1] + "…"
@@ -15,13 +17,15 @@ def shortened(text: str, limit: int = 80) -> str:
 
 def one_line(text: str) -> str:
     """Spell out the characters with which a stranger's text could forge or hide output."""
+    if text.isprintable():
+        return text
     return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
 def quoted(value: object, limit: int = 80) -> str:
     """A value as its author would have typed it, cut to fit in a sentence."""
     try:
-        return one_line(shortened(json.dumps(value, ensure_ascii=False, default=str), limit))
+        return one_line(shortened(_as_typed(value), limit))
     except (ValueError, RecursionError):
         return "too large to show"
 

@@ -117,6 +117,8 @@ def _result(record: ClaimRecord, envelope: Json, frame: Frame, findings: list[Fi
         sample_count=content.get("sample_count"),
         observed_at=_observed_at(claim.get("observed_at"), record, findings),
         bridge_refs=tuple(entry["hash"] for entry in references) if references else (),
+        extras=record.extras,
+        withdrawn=record.extras.retracted is not None,
     )
 
 

@@ -20,6 +20,10 @@ def sample_of(result: Result, *, clustered: bool) -> stats.Sample | None:
     """The first to give one of: items, count or error, published interval, assumed count."""
     if result.items:
         return (result.items.clustered if clustered else None) or result.items.plain
+    return result.sample or _without_items(result)
+
+
+def _without_items(result: Result) -> stats.Sample | None:
     score, count, measure = result.score, result.sample_count, result.measure
     if sample := _summary(score, count, result.stderr, measure):
         return sample
@@ -29,7 +33,7 @@ def sample_of(result: Result, *, clustered: bool) -> stats.Sample | None:
     return _assumed(score, result.assumed.items, measure) if result.assumed else None
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=32768)
 def _summary(
     score: float, count: int | None, stderr: float | None, measure: Measure
 ) -> stats.Sample | None:
@@ -123,13 +127,11 @@ def measured_difference(
     """Right minus left, for a pair that the caller knows to be comparable."""
     value = round(right.score - left.score, 14) + 0.0
     one, other = sample_of(left, clustered=clustered), sample_of(right, clustered=clustered)
-    difference = stats.difference(one, other) if one and other else None
-    if difference and left.better == "lower":
+    # Items may differ from their claim by rounding, and the claims are what is shown.
+    difference = stats.difference(one, other, value) if one and other else None
+    if difference and difference.left_wins is not None and left.better == "lower":
         wins = difference.right_wins, difference.left_wins
         difference = replace(difference, left_wins=wins[0], right_wins=wins[1])
-    # Items may differ from their claim by rounding, and the claims are what is shown.
-    if difference and difference.value != value:
-        difference = replace(difference, value=value)
     return value, difference
 
 

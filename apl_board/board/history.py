@@ -22,7 +22,7 @@ def apply_corrections(results: Mapping[Hash, Result], findings: list[Finding]) -
         elif old.superseded_by:
             fault = f"is already corrected by {short_hash(old.superseded_by)}. Supersede that one"
         else:
-            old.superseded_by, new.supersedes = key, old_key
+            old.superseded_by, new.supersedes, old.withdrawn = key, old_key, True
             continue
         message = f"board.supersedes names {short_hash(old_key)}, which {fault}."
         findings.append(new.place.error("supersedes-invalid", message, key))

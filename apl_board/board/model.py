@@ -32,7 +32,7 @@ class Measure(NamedTuple):
     @property
     def as_percent(self) -> bool:
         """Whether scores are shown as percentages, and gaps as percentage points."""
-        return not self.points and self.definition.percent
+        return not self.points and metric_of(self.metric).percent
 
     @property
     def bounded(self) -> bool:
@@ -110,12 +110,18 @@ class Result:
     observed_at: str | None
     """A valid ISO date or time."""
     bridge_refs: tuple[Hash, ...]
+    extras: Extras
+    """Its record's."""
+    withdrawn: bool
+    """Retracted or superseded."""
 
     citations: tuple[Hash, ...] = ()
     """Those of `bridge_refs` that are sound bridges of its own frame, sorted."""
     items: ItemEvidence | None = None
     sample: Sample | None = None
     """The evidence that its table uses; None where there is no interval."""
+    estimate: Estimate | None = None
+    """That sample's."""
     no_interval: str | None = None
     """Why there is none, as a sentence."""
     assumed: AssumedCount | None = None
@@ -147,32 +153,20 @@ class Result:
         return self.sample_count or (self.assumed.items if self.assumed else None)
 
     @property
-    def extras(self) -> Extras:
-        return self.record.extras
-
-    @property
     def place(self) -> Place:
         return self.record.place
 
     @property
-    def estimate(self) -> Estimate | None:
-        return self.sample.estimate if self.sample else None
-
-    @property
     def stderr(self) -> float | None:
         """As reported, on the scale of `score`."""
-        reported = self.record.extras.stderr
+        reported = self.extras.stderr
         return reported and self.as_score(reported)
 
     @property
     def interval(self) -> tuple[float, float] | None:
         """As published, on the scale of `score`."""
-        ends = self.record.extras.interval
+        ends = self.extras.interval
         return (self.as_score(ends[0]), self.as_score(ends[1])) if ends else None
-
-    @property
-    def withdrawn(self) -> bool:
-        return self.superseded_by is not None or self.record.extras.retracted is not None
 
     @property
     def comparability_key(self) -> ComparabilityKey:

@@ -30,7 +30,7 @@ def rank_all(
     joined = [sorted((r for table in j.tables for r in table.rows), key=by_score) for j in joints]
     contests = [Contest(table.rows, [row.sample for row in table.rows]) for table in tables]
     for joint, rows in zip(joints, joined, strict=True):
-        contests.append(Contest(rows, [_joint_sample(row, joint) for row in rows]))
+        contests.append(Contest(rows, [sample_of(r, clustered=joint.clustered) for r in rows]))
 
     outcomes: dict[int, Outcome] = {}
     jobs = jobs if sum(len(each.rows) for each in contests) >= _ROWS_WORTH_WORKERS else 1
@@ -45,10 +45,6 @@ def rank_all(
     for number, (joint, rows) in enumerate(zip(joints, joined, strict=True), start=len(tables)):
         estimates = (sample.estimate if sample else None for sample in contests[number].samples)
         joint.rows = list(map(JointRow, rows, estimates, outcomes[number][0], positions(rows)))
-
-
-def _joint_sample(row: Result, joint: JointRanking) -> stats.Sample | None:
-    return sample_of(row, clustered=joint.clustered) if row.items else row.sample
 
 
 def _judge(contests: Sequence[Contest], table_count: int, batch: int) -> dict[int, Outcome]:

@@ -16,7 +16,7 @@ def by_score(result: Result) -> tuple[float, str, Hash]:
 def group_tables(results: Iterable[Result]) -> dict[Hash, Table]:
     """Largest first."""
     tables: dict[Hash, Table] = {}
-    for result in sorted(results, key=by_score):
+    for result in results:
         table = tables.get(result.table)
         if table is None:
             table = Table(
@@ -25,6 +25,8 @@ def group_tables(results: Iterable[Result]) -> dict[Hash, Table]:
             tables[table.id] = table
         (table.withdrawn if result.withdrawn else table.rows).append(result)
     for table in tables.values():
+        table.rows.sort(key=by_score)
+        table.withdrawn.sort(key=by_score)
         for row, position in zip(table.rows, positions(table.rows), strict=True):
             row.position = position
     return dict(sorted(tables.items(), key=lambda entry: (-len(entry[1].rows), entry[0])))
@@ -33,9 +35,11 @@ def group_tables(results: Iterable[Result]) -> dict[Hash, Table]:
 def give_intervals(table: Table) -> None:
     table.clustered = all_have_clusters(table.rows)
     for row in table.rows + table.withdrawn:
-        row.sample = sample_of(row, clustered=table.clustered)
-        row.no_interval = None if row.sample else why_no_interval(row)
-        row.approximate = why_approximate(row.sample.estimate, row.measure) if row.sample else None
+        if sample := sample_of(row, clustered=table.clustered):
+            row.sample, row.estimate = sample, sample.estimate
+            row.approximate = why_approximate(sample.estimate, row.measure)
+        else:
+            row.no_interval = why_no_interval(row)
 
 
 def positions(rows: Sequence[Result]) -> list[int]:

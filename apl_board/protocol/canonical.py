@@ -46,9 +46,10 @@ def is_hash(value: Json) -> bool:
 
 def canonically_equal(left: Json, right: Json) -> bool:
     """Unlike ==, this tells true from 1. Either side may be ABSENT."""
-    texts = isinstance(left, list) and all(isinstance(member, str) for member in left)
-    if left is ABSENT or right is ABSENT or isinstance(left, str) or (texts and left == right):
+    if left is ABSENT or right is ABSENT or isinstance(left, str):
         return bool(left == right)
+    if isinstance(left, list) and left == right and set(map(type, left)) <= {str}:
+        return True
     return canonical_bytes(left) == canonical_bytes(right)
 
 

@@ -1,9 +1,10 @@
 """A records folder as it was read: nothing here is verified or ranked yet."""
 
-import json
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
+
+import orjson
 
 from apl_board.errors import BoardError
 from apl_board.protocol import Hash, Json
@@ -25,7 +26,7 @@ class ClaimRecord(NamedTuple):
 
     @property
     def envelope(self) -> Json:
-        return json.loads(self.envelope_json)
+        return orjson.loads(self.envelope_json)
 
 
 class FrameRecord(NamedTuple):

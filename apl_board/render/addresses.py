@@ -48,17 +48,19 @@ def subject_page(digest: Hash) -> str:
     return f"subjects/{subject_key(digest)}.html"
 
 
-def claim_anchor(claim: Hash) -> str:
-    return "c-" + claim.removeprefix("sha256:")[:12]
-
-
 def table_anchor(table: Hash) -> str:
     return f"t-{digits(table)[:12]}"
 
 
 def claim_link(result: Result) -> str:
     """A claim's permanent address: its row on its frame's page."""
-    return f"{frame_page(result.frame)}#{claim_anchor(result.hash)}"
+    return claim_prefix(result.frame) + result.hash[7:19]
+
+
+@lru_cache(maxsize=16384)
+def claim_prefix(frame: Hash) -> str:
+    """What the addresses of a frame's claims start with. Each ends in its claim's short id."""
+    return f"{frame_page(frame)}#c-"
 
 
 def table_link(table: Table) -> str:

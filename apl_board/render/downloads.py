@@ -3,7 +3,8 @@
 import io
 import json
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
+from itertools import repeat, starmap
 
 from apl_board.board import Board
 from apl_board.board.bridge_model import JointRanking
@@ -11,7 +12,7 @@ from apl_board.board.model import RankRange, Result
 from apl_board.records import problems_document
 from apl_board.render.addresses import claim_link, joint_download
 from apl_board.render.exports.data import csv_cell, csv_line
-from apl_board.render.parts import File
+from apl_board.render.parts import File, json_bytes
 from apl_board.render.table_data import Value
 from apl_board.stats import Estimate
 
@@ -20,10 +21,8 @@ COLUMNS = (
     *("value", "sample_count", "low", "high", "method", "rank_low", "rank_high", "page", "status"),
     *("better", "position", "runner", "grader", "conditions", "aggregation"),
 )
-_FREE_TEXT = [
-    COLUMNS.index(name)
-    for name in ("subject", "benchmark", "metric", "runner", "grader", "conditions", "aggregation")
-]
+# Hashes and addresses made of hashes, which never need quoting.
+_PLAIN = {"claim", "artifact_digest", "frame", "table", "page"}
 _BATCH = 2000
 
 Placed = tuple[Result, Estimate | None, RankRange | None, int | None]
@@ -37,7 +36,7 @@ def result_row(board: Board, result: Result) -> tuple[Value, ...]:
 
 def result_fields(board: Board, rows: Iterable[Placed]) -> dict[str, Sequence[Value]]:
     """Each of COLUMNS with its value in every row."""
-    return dict(zip(COLUMNS, zip(*(_row(board, *row) for row in rows), strict=True), strict=False))
+    return dict(zip(COLUMNS, zip(*starmap(partial(_row, board), rows), strict=True), strict=False))
 
 
 def _row(
@@ -47,7 +46,9 @@ def _row(
     rank: RankRange | None,
     position: int | None,
 ) -> tuple[Value, ...]:
-    frame = board.frames[result.frame]
+    frame, (best, worst) = board.frames[result.frame], rank or (None, None)
+    procedure, measure = frame.value["procedure"], result.measure
+    low, high = _bounds(estimate.low, estimate.high, result.unit) if estimate else (None, None)
     return (
         result.hash,
         result.subject_id,
@@ -55,36 +56,36 @@ def _row(
         result.benchmark,
         result.frame,
         result.table,
-        result.measure.metric,
+        measure.metric,
         result.unit,
         result.value,
         result.sample_count,
-        _bound(result, estimate.low) if estimate else None,
-        _bound(result, estimate.high) if estimate else None,
+        low,
+        high,
         estimate.method if estimate else None,
-        *(rank or (None, None)),
+        best,
+        worst,
         claim_link(result),
         _status(result),
         result.better,
         position,
-        frame.value["procedure"]["runner_id"],
-        frame.value["procedure"]["grader_id"],
+        procedure["runner_id"],
+        procedure["grader_id"],
         frame.label,
-        result.measure.aggregation,
+        measure.aggregation,
     )
 
 
 def results_files(board: Board) -> Iterator[File]:
-    encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False, separators=(",", ":")).encode
     results, as_json, as_csv = list(board.results.values()), io.BytesIO(), io.BytesIO()
     as_json.write(b'{"format":1,"results":[')
     as_csv.write(csv_line(COLUMNS).encode())
     # In batches: one call a row is slow, and one call for all holds every row twice.
     for start in range(0, len(results), _BATCH):
         rows = [result_row(board, result) for result in results[start : start + _BATCH]]
-        objects = encode([dict(zip(COLUMNS, row, strict=True)) for row in rows])
-        as_json.write(f"{',' if start else ''}\n{objects[1:-1]}".encode())
-        as_csv.write("".join(map(_result_line, rows)).encode())
+        objects = json_bytes(list(map(dict, map(zip, repeat(COLUMNS), rows))))
+        as_json.write((b",\n" if start else b"\n") + objects[1:-1])
+        as_csv.write(_result_lines(rows).encode())
     as_json.write(b"\n]}\n")
     yield "data/results.json", as_json.getvalue()
     yield "data/results.csv", as_csv.getvalue()
@@ -99,28 +100,30 @@ def joint_csv(joint: JointRanking) -> File:
     lines = [csv_line(("claim_prefix", "subject", "unit", "value", "rank_low", "rank_high"))]
     for row in joint.rows:
         result, (best, worst) = row.result, row.rank or ("", "")
-        name = _text_cell(result.subject_id)
+        name = _cell(result.subject_id)
         lines.append(f"{result.hash[7:19]},{name},{result.unit},{result.value},{best},{worst}\r\n")
     return joint_download(joint), "".join(lines)
 
 
-def _bound(result: Result, end: float) -> float:
-    """Without the last digits, which mean nothing and can differ between machines."""
-    return end if result.measure.points else round(result.in_unit(end), 10)
+@lru_cache(maxsize=32768, typed=True)
+def _bounds(low: float, high: float, unit: str) -> tuple[float, float]:
+    """In the unit, without the last digits, which mean nothing and can differ between machines."""
+    if unit == "points":
+        return low, high
+    scale = 100 if unit == "percent" else 1
+    return round(low * scale, 10), round(high * scale, 10)
 
 
 def _status(result: Result) -> str:
-    if result.extras.retracted is not None:
-        return "retracted"
-    return "superseded" if result.superseded_by else "current"
+    if not result.withdrawn:
+        return "current"
+    return "superseded" if result.extras.retracted is None else "retracted"
 
 
-def _result_line(row: tuple[Value, ...]) -> str:
-    """Few columns hold a stranger's text. Checking the hashes too would triple the time."""
-    cells = ["" if value is None else str(value) for value in row]
-    for place in _FREE_TEXT:
-        cells[place] = _text_cell(cells[place])
-    return ",".join(cells) + "\r\n"
+def _result_lines(rows: Sequence[tuple[Value, ...]]) -> str:
+    columns = zip(COLUMNS, zip(*rows, strict=True), strict=True)
+    cells = (values if name in _PLAIN else map(_cell, values) for name, values in columns)
+    return "\r\n".join(map(",".join, zip(*cells, strict=True))) + "\r\n"
 
 
-_text_cell = lru_cache(maxsize=16384)(csv_cell)
+_cell = lru_cache(maxsize=32768, typed=True)(csv_cell)

@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 
 from apl_board.board.model import Frame, Neighbour
-from apl_board.protocol import Json, canonical_bytes
+from apl_board.protocol import Json
+from apl_board.records.hashing import canonical_of_sorted, sorted_json
 from apl_board.records.writing import safe_name
 from apl_board.render.addresses import digits, frame_page
 from apl_board.render.bounds import BOUNDS
@@ -78,7 +79,10 @@ def render_frame(pages: Pages, frame: Frame) -> Iterator[File]:
             _neighbour(pages, frame, other) for other in frame.neighbours[: BOUNDS.neighbours]
         ],
     )
-    yield frame_page(frame.hash).removesuffix("html") + "json", canonical_bytes(frame.value)
+    yield (
+        frame_page(frame.hash).removesuffix("html") + "json",
+        canonical_of_sorted(sorted_json(frame.value)),
+    )
 
 
 def _fields(frame: Frame, varying: set[str]) -> list[tuple[str, Value, bool]]:

@@ -3,18 +3,18 @@
 import json
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from apl_board.board import Board
 from apl_board.board.bridge_model import Bridge, Family
-from apl_board.board.model import Frame, Measure, RankRange, Result, Table
+from apl_board.board.model import Frame, Measure, Result, Table
 from apl_board.protocol import ABSENT, Hash, Json, hash_of
 from apl_board.render.addresses import (
     benchmark_page,
     bridge_link,
     bridge_page,
     frame_page,
-    joint_link,
     subject_page,
 )
 from apl_board.render.numbers import place_text
@@ -112,7 +112,7 @@ class Labels:
         self._measures: dict[Table, str] = {}
         self._ranked: dict[Table, int] = {}
         self._subject_counts: dict[Table, int] = {}
-        self._joint_places: dict[str, dict[Result, tuple[RankRange | None, int, str]]] = {}
+        self._joint_places: dict[str, dict[Result, str | None]] = {}
         self._runs: dict[Table, dict[Hash, int]] = {}
 
     def subject(self, digest: Hash) -> Link:
@@ -165,15 +165,14 @@ class Labels:
         among = self._subject_counts[table]
         return f"#{result.position:,} of {among:,}" if among > 1 else None
 
-    def joint_place(self, result: Result) -> Link | None:
+    def joint_place(self, result: Result) -> str | None:
         """The same in the joint ranking that holds it, if one does."""
         if result.benchmark not in self._joint_places:
             places = self._joint_places[result.benchmark] = {}
             for joint in self._board.benchmarks[result.benchmark].joint_rankings:
-                among, link = joint.ranked_subjects, joint_link(joint)
-                places.update((row.result, (row.rank, among, link)) for row in joint.rows)
-        rank, among, link = self._joint_places[result.benchmark].get(result, (None, 0, ""))
-        return Link(text, link) if (text := place_text(rank, among)) else None
+                among = joint.ranked_subjects
+                places |= {own: place_text(rank, among) for own, _, rank, _ in joint.rows}
+        return self._joint_places[result.benchmark].get(result)
 
     def run_count(self, table: Table, digest: Hash) -> int:
         if table not in self._runs:
@@ -211,6 +210,7 @@ def name_parts(name: str) -> tuple[str, str]:
     return (stem, "[" + traits) if stem and bracket and "]" in traits else (name, "")
 
 
+@lru_cache(maxsize=4096)
 def field_name(path: str) -> str:
     if path in FIELD_NAMES:
         return FIELD_NAMES[path]

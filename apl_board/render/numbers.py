@@ -16,7 +16,7 @@ _HALF_UP = 1 + 1e-12
 _OTHER_SIGN = {"+": "−", "−": "+"}
 
 
-@lru_cache(maxsize=16384)
+@lru_cache(maxsize=32768)
 def score_text(score: float, points: bool) -> str:
     """`53.1%` for a fraction; a bare number for points."""
     return _points(score) if points else _percent(score * 100) + "%"
@@ -27,7 +27,7 @@ def fixed_text(value: float, points: bool, decimals: int) -> str:
     return _fixed(value if points else value * 100, decimals)
 
 
-@lru_cache(maxsize=16384)
+@lru_cache(maxsize=32768)
 def interval_text(low: float, high: float, points: bool) -> str:
     """`48.7–57.4`, with more decimals where the two ends would otherwise read alike."""
     if not points and low >= 0.0005 and low + 0.001 < high < 0.9994:
@@ -81,6 +81,7 @@ def p_text(p: float) -> str:
     return "p < 0.05" if 0.0495 <= p < 0.05 else f"p = {p:.3f}"
 
 
+@lru_cache(maxsize=16384)
 def rank_text(rank: RankRange | None) -> str:
     if rank is None:
         return "–"
@@ -89,7 +90,12 @@ def rank_text(rank: RankRange | None) -> str:
 
 def place_text(rank: RankRange | None, ranked: int) -> str | None:
     """`2–3 of 8`. Being first of one says nothing."""
-    return f"{rank_text(rank)} of {ranked:,}" if rank and ranked > 1 else None
+    return f"{rank_text(rank)} of {count_text(ranked)}" if rank and ranked > 1 else None
+
+
+@lru_cache(maxsize=4096)
+def count_text(count: int) -> str:
+    return f"{count:,}"
 
 
 def cost_text(dollars: float) -> str:

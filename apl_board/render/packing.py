@@ -1,8 +1,8 @@
 """Compact forms for the data that scripts load."""
 
 from collections.abc import Iterable, Mapping
-from itertools import chain
-from typing import Generic, TypeVar
+from itertools import repeat
+from typing import Generic, TypeVar, cast
 
 from apl_board.protocol import Hash
 
@@ -16,9 +16,12 @@ class Columns(Generic[Row], dict[str, list[object]]):
     """
 
     def __init__(self, rows: Iterable[Row]) -> None:
-        listed = list(rows)
-        for name in dict.fromkeys(chain.from_iterable(listed)):
-            self[name] = [row.get(name) for row in listed]
+        listed = cast(list[dict[str, object]], list(rows))
+        names: dict[str, object] = {}
+        for row in listed:
+            names |= row
+        for name in names:
+            self[name] = list(map(dict.get, listed, repeat(name)))
 
 
 def short_id(digest: Hash) -> str:

@@ -5,6 +5,8 @@ import json
 import zlib
 from collections.abc import Callable, Iterable
 
+import orjson
+
 File = tuple[str, str | bytes]
 """A path from the site's root, with forward slashes, and its content."""
 
@@ -12,6 +14,12 @@ Part = Callable[[], Iterable[File]]
 """Some of the site's files. No part depends on another having run."""
 
 json_text = json.JSONEncoder(allow_nan=False, check_circular=False, separators=(",", ":")).encode
+"""In ASCII, so that a script means the same whatever encoding it is served in."""
+
+
+def json_bytes(value: object) -> bytes:
+    """In UTF-8, and ten times as fast. For the files that grow with the board."""
+    return orjson.dumps(value, option=orjson.OPT_SERIALIZE_NUMPY)
 
 
 def data_file(name: str, value: object) -> File:
@@ -19,10 +27,14 @@ def data_file(name: str, value: object) -> File:
 
     No key in `value` may be a stranger's text: in a script, `__proto__` is no ordinary key.
     """
-    return f"scripts/data/{name}.js", f"aplBoard.receive({json_text(name)},{json_text(value)})\n"
+    return _script(name, json_text(value))
 
 
 def deflated_data_file(name: str, value: object) -> File:
     """The same in half the space, for files that a large board has thousands of."""
-    deflated = zlib.compress(json_text(value).encode(), level=3)
-    return data_file(name, base64.b64encode(deflated).decode())
+    deflated = base64.b64encode(zlib.compress(json_bytes(value), level=3))
+    return _script(name, f'"{deflated.decode()}"')
+
+
+def _script(name: str, value: str) -> File:
+    return f"scripts/data/{name}.js", f"aplBoard.receive({json_text(name)},{value})\n"

@@ -1,5 +1,6 @@
 """The columns of every table whose rows are results. To show something new, add it here."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
@@ -10,7 +11,7 @@ from apl_board.render.axis import Axis
 from apl_board.render.cells import Bar, Interval, Name
 from apl_board.render.columns import Chart, Column
 from apl_board.render.labels import Link
-from apl_board.render.numbers import cost_text, interval_text, rank_text, score_text
+from apl_board.render.numbers import cost_text, count_text, interval_text, rank_text, score_text
 from apl_board.render.table_data import Value
 from apl_board.stats import Estimate
 
@@ -37,7 +38,7 @@ class ResultRow:
     runs: int = 1
     """How many rows of the table its subject has."""
     place: str | None = None
-    joint_place: Link | None = None
+    joint_place: str | None = None
     """Outside its ranking, a row says what it ranks among."""
 
 
@@ -69,8 +70,14 @@ def _score_text(row: ResultRow) -> str:
 def _interval(row: ResultRow) -> Interval:
     if (estimate := row.estimate) is None:
         return NO_INTERVAL
-    text = interval_text(estimate.low, estimate.high, row.points)
-    return Interval(text, interval_mark(row.result, estimate))
+    return _interval_cell(
+        estimate.low, estimate.high, row.points, interval_mark(row.result, estimate)
+    )
+
+
+@lru_cache(maxsize=32768)
+def _interval_cell(low: float, high: float, points: bool, mark: str | None) -> Interval:
+    return Interval(interval_text(low, high, points), mark)
 
 
 def _bar(row: ResultRow) -> Bar | None:
@@ -125,7 +132,7 @@ SCORE = Column[ResultRow](
     format=_score_text,
     kind="number",
     look="score",
-    cell=lambda row: Link(_score_text(row), claim_link(row.result)),
+    cell=lambda row: Link(score_text(row.result.score, row.points), claim_link(row.result)),
     fields={},
 )
 INTERVAL = Column[ResultRow](
@@ -152,7 +159,7 @@ COUNT = Column[ResultRow](
     "n",
     "n",
     lambda row: row.result.count,
-    format=lambda row: f"{row.result.count:,}",
+    format=lambda row: count_text(row.result.count),
     kind="number",
     descending=True,
     gives_way=1,
@@ -203,15 +210,19 @@ RANKING_COLUMNS = [
 ]  # fmt: skip
 
 
-def chart_values(result: Result) -> list[tuple[Column[ResultRow], Value, str]]:
-    """Its value and text in each column that offers a chart, where it has one."""
-    name, points = Link(result.subject_id, ""), not result.measure.as_percent
-    row = ResultRow(result, name, [], result.estimate, result.rank, result.position, points)
-    return [
-        (column, value, column.format(row) if column.format else str(value))
-        for column in RANKING_COLUMNS
-        if column.chart and (value := column.value(row)) is not None
+def chart_values(table: Table) -> Iterator[tuple[Result, Column[ResultRow], Value, str]]:
+    """Each value, with its text, that the table's results have in a column that offers a chart."""
+    points = not table.measure.as_percent
+    rows = [
+        ResultRow(
+            each, Link(each.subject_id, ""), [], each.estimate, each.rank, each.position, points
+        )
+        for each in table.rows + table.withdrawn
     ]
+    for column in (column for column in RANKING_COLUMNS if column.chart):
+        for row, value in zip(rows, map(column.value, rows), strict=True):
+            if value is not None:
+                yield row.result, column, value, column.format(row) if column.format else str(value)
 
 
 def ranking_columns(table: Table, axis: Axis | None, conditions: str) -> list[Column[ResultRow]]:

@@ -34,7 +34,7 @@ _PLACE = Column[ResultRow]("place", "Rank in frame", lambda row: row.place, look
 _JOINT_PLACE = Column[ResultRow](
     "joint",
     "Joint rank",
-    lambda row: row.joint_place and row.joint_place.text,
+    lambda row: row.joint_place,
     look="place jointly",
     optional=True,
 )

@@ -60,8 +60,11 @@ class Contrast(NamedTuple):
     clusters: int | None = None
 
 
-def difference(left: Sample, right: Sample) -> Difference | None:
-    """Right minus left. None for points against a fraction, or where the interval has no width."""
+def difference(left: Sample, right: Sample, value: float | None = None) -> Difference | None:
+    """Right minus left. None for points against a fraction, or where the interval has no width.
+
+    `value` is reported in place of the gap between the two estimates.
+    """
     if left.estimate.points != right.estimate.points:
         return None
     centre, variance, df, method, clusters = contrast(left, right)
@@ -77,7 +80,8 @@ def difference(left: Sample, right: Sample) -> Difference | None:
     if method != "unpaired" and (scores := paired_scores(left, right)):
         left_wins = int(np.count_nonzero(scores[0] > scores[1]))
         right_wins = int(np.count_nonzero(scores[1] > scores[0]))
-    value = right.estimate.value - left.estimate.value
+    if value is None:
+        value = right.estimate.value - left.estimate.value
     return Difference(value, low, high, p, p < ALPHA, method, df, clusters, left_wins, right_wins)
 
 

@@ -34,6 +34,10 @@ class Estimate:
     count: int | None = None
     points: bool = False
 
+    def __hash__(self) -> int:
+        """Two fields all but settle the others, and a large build hashes each estimate often."""
+        return hash((self.value, self.low))
+
 
 def from_summary(
     value: float,

@@ -47,7 +47,7 @@ def test_one_declaration_adds_a_column_to_pages_data_charts_and_exports(tmp_path
     assert (declared["kind"], declared["values"]) == ("number", [1200, None])
 
     (ranked,) = site.board.tables.values()
-    assert chart_values(ranked.rows[0]) == [(SECONDS, 1200, "1,200 s")]
+    assert list(chart_values(ranked)) == [(ranked.rows[0], SECONDS, 1200, "1,200 s")]
     sheet = table_sheet(Pages(site.board), ranked)
     assert [r["seconds"] for r in csv.DictReader(io.StringIO(exports.as_csv(sheet)))] == [
         "1200",

@@ -9,14 +9,13 @@ from apl_board.board import Result, Table
 from apl_board.board.comparison import BRIDGED, INCOMPARABLE, SAME_FRAME
 from apl_board.board.leaderboards import Cell, Column, Leaderboard, Row
 from apl_board.metrics import sign
-from apl_board.render.addresses import claim_link, table_link
+from apl_board.render.addresses import claim_link, claim_prefix, table_link
 from apl_board.render.annotations import Flag, interval_mark
 from apl_board.render.labels import name_parts
 from apl_board.render.leaderboards.addresses import obstacle_anchor
 from apl_board.render.leaderboards.obstacles import Obstacles
 from apl_board.render.leaderboards.shapes import Source
 from apl_board.render.numbers import fixed_text, gap_text, rank_text, score_text
-from apl_board.render.packing import short_id
 from apl_board.render.pages import Pages
 from apl_board.stats import Estimate
 from apl_board.wording import counted, listed, one_line, shortened
@@ -214,7 +213,7 @@ class ScoreCells:
                 "state": cell.state,
                 "relation": _RELATIONS[cell.state],
                 "href": table_link(table),
-                "claimPrefix": claim_link(run).removesuffix(short_id(run.hash)),
+                "claimPrefix": claim_prefix(run.frame),
             }
             if cell.state == "incomparable":
                 source["obstacle"] = obstacle_anchor(self.column, table)
@@ -226,8 +225,8 @@ def overall_text(leaderboard: Leaderboard, value: float) -> str:
     """The main score as the leaderboard's pages show it."""
     best = leaderboard.rows[0].overall
     is_small = best is not None and abs(best.value) < _SMALL_SCORE
-    if leaderboard.as_percent and is_small and 0.0005 <= value < 0.999:
-        return f"{value:.2%}"
+    if leaderboard.as_percent and is_small:
+        return _fine_text(value)
     return score_text(value, not leaderboard.as_percent)
 
 

@@ -1,6 +1,5 @@
 """A leaderboard as CSV and JSON, and the sheet that its exports are made from."""
 
-import json
 from collections.abc import Iterator
 
 from apl_board.board.leaderboards import Cell, Column, Leaderboard, Row
@@ -10,12 +9,10 @@ from apl_board.render.leaderboards.addresses import leaderboard_download, leader
 from apl_board.render.leaderboards.cells import cell_mark, overall_mark
 from apl_board.render.leaderboards.grid import Grid, interval_ends
 from apl_board.render.leaderboards.notes import caption_of
-from apl_board.render.parts import File
+from apl_board.render.parts import File, json_bytes
 from apl_board.render.table_data import Reference, Sheet
 from apl_board.stats import Estimate
 from apl_board.wording import one_line
-
-_json_text = json.JSONEncoder(ensure_ascii=False, allow_nan=False, separators=(",", ":")).encode
 
 
 def download_files(grid: Grid) -> Iterator[File]:
@@ -57,8 +54,8 @@ def leaderboard_json(leaderboard: Leaderboard) -> str:
         and {"hash": overall.hash, "better": overall.better, "definition": overall.definition},
         "columns": [_column(column) for column in leaderboard.columns],
     }
-    rows = ",\n".join(_json_text(_row(row)) for row in leaderboard.rows)
-    return f'{_json_text(head)[:-1]},"rows":[\n{rows}\n]}}\n'
+    rows = b",\n".join(json_bytes(_row(row)) for row in leaderboard.rows)
+    return (b'%b,"rows":[\n%b\n]}\n' % (json_bytes(head)[:-1], rows)).decode()
 
 
 def _column(column: Column) -> Json:

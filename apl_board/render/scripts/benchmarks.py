@@ -9,7 +9,7 @@ from apl_board.board.comparison import SCORE_DELTA
 from apl_board.board.model import Measure
 from apl_board.board.obstacles import measure_traits
 from apl_board.protocol import BRIDGE_RELATIONS, bridging_key, canonical_bytes
-from apl_board.render.addresses import claim_anchor, digits, joint_key, joint_link, table_link
+from apl_board.render.addresses import claim_prefix, digits, joint_key, joint_link, table_link
 from apl_board.render.bridge_words import evidence_sentence
 from apl_board.render.labels import OBSERVER_ID, field_name, value_at
 from apl_board.render.numbers import gap_unit
@@ -111,7 +111,7 @@ def _frame(pages: Pages, frame: Frame, fields: _Fields, groups: dict[str, int]) 
         "letter": tag.letter,
         "label": tag.text,
         "page": tag.href,
-        "claimPrefix": f"{tag.href}#{claim_anchor('')}",
+        "claimPrefix": claim_prefix(frame.hash),
         "fields": fields.numbers_of(frame),
         "bridgeGroups": groups,
         "versioned": bool(_VERSIONED.fullmatch(str(frame.fields.get("procedure.runner_id")))),

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
-from apl_board.board import Result
+from apl_board.board import Result, Table
 from apl_board.protocol import Hash
 from apl_board.render import result_columns
 from apl_board.render.scripts.shapes import Axis, AxisValue
@@ -31,12 +31,15 @@ def axes() -> list[Axis]:
     ]
 
 
-def axis_values(result: Result) -> AxisValues:
-    return {
-        _CHART_NAMES.get(column.key, column.key): {"value": value, "text": text}
-        for column, value, text in result_columns.chart_values(result)
-        if value is not None
-    }
+def axis_values(tables: Iterable[Table]) -> dict[Result, AxisValues]:
+    """Of the results that have any."""
+    values: dict[Result, AxisValues] = {}
+    for table in tables:
+        for result, column, value, text in result_columns.chart_values(table):
+            assert value is not None
+            chart = _CHART_NAMES.get(column.key, column.key)
+            values.setdefault(result, {})[chart] = {"value": value, "text": text}
+    return values
 
 
 def has_curve(result: Result) -> bool:
@@ -46,7 +49,7 @@ def has_curve(result: Result) -> bool:
 def charts_of(rows: Sequence[Result], axes_of: Mapping[Result, AxisValues]) -> list[str]:
     """The charts for which the rows of one ranking have data. An axis needs two values."""
     values: dict[str, set[str]] = defaultdict(set)
-    for row in rows:
+    for row in filter(axes_of.__contains__, rows):
         for chart, found in axes_of[row].items():
             values[chart].add(found["text"])
     return [

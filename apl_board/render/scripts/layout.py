@@ -26,7 +26,7 @@ class Layout:
             key for licence in benchmark.licences for key in (licence.source, licence.target)
         )
         self.joints = [joint for joint in benchmark.joint_rankings if joint.rows]
-        self.axes = {result: axis_values(result) for result in self.results()}
+        self.axes = axis_values(benchmark.tables)
         self.charts = {table.id: charts_of(table.rows, self.axes) for table in benchmark.tables}
         self.joint_charts = {
             joint: charts_of([row.result for row in joint.rows], self.axes) for joint in self.joints
@@ -47,7 +47,7 @@ class Layout:
             chart
             for chart in self.charts[result.table] + (self.joint_charts[joint] if joint else [])
             if chart == SCORES
-            or chart in self.axes[result]
+            or chart in self.axes.get(result, ())
             or (chart == PASSES and has_curve(result))
         ]
 

@@ -36,8 +36,6 @@ from apl_board.stats.differences import unpaired_moments
 # An estimate, whether it is in points, and its mark. Rows with equal scores share one.
 _Intervals = dict[tuple[Estimate, bool, str | None], int]
 
-_score_text = lru_cache(maxsize=32768)(score_text)
-
 
 def results_file(pages: Pages, layout: Layout) -> File:
     results, intervals = layout.results(), _Intervals()
@@ -50,14 +48,14 @@ def results_file(pages: Pages, layout: Layout) -> File:
             row["place"] = place
         if result.rank and result.rank[0] == 1:
             row["couldLead"] = True
-        if values := layout.axes[result]:
+        if values := layout.axes.get(result):
             row["axes"] = values
         if has_curve(result):
             row["curve"] = curve_of(result)
     for joint in layout.joints:
         for result, _, rank, _ in joint.rows:
-            if link := pages.labels.joint_place(result):
-                rows[result]["jointPlace"] = link.text
+            if place := pages.labels.joint_place(result):
+                rows[result]["jointPlace"] = place
             if rank and rank[0] == 1:
                 rows[result]["couldLeadJoint"] = True
     data: ResultsData = {
@@ -116,7 +114,7 @@ def _result(pages: Pages, layout: Layout, result: Result, intervals: _Intervals)
         "id": short_id(result.hash),
         "table": layout.tables[result.table],
         "score": result.score,
-        "text": _score_text(result.score, points),
+        "text": score_text(result.score, points),
     }
     if plain := items.plain.estimate if items else result.estimate:
         key = plain, points, interval_mark(result, plain)
