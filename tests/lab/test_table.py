@@ -1,7 +1,6 @@
 import csv
 import json
 import re
-import shutil
 import subprocess
 
 import numpy as np
@@ -13,6 +12,7 @@ from apl_board import stats
 from apl_board.board import load_board
 from apl_board.protocol import hash_of
 from apl_board.stats.contenders import could_be_first
+from tests.tools import require_tool
 from tests.world import bridge, claim, frame, run, write
 
 QUIZ, SHOTS, LATER = frame(shots=0), frame(shots=5), frame(shots=0, runner="runner@2")
@@ -153,8 +153,8 @@ def test_wrong_calls(folder, words, said):
     assert (done.exit_code, said in done.stderr) == (2, True), done.stderr
 
 
-@pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
 def test_latex_compiles(folder, tmp_path):
+    require_tool("pdflatex")
     body = "".join(table(folder, key, "--format", "latex") for key in ("main", "speech"))
     assert r"\textbf{\boldmath 78.0\%" in body
     preamble = r"\documentclass{article}\usepackage{booktabs,graphicx}\begin{document}"

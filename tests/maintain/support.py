@@ -2,6 +2,8 @@
 
 import subprocess
 
+from tests.tools import require_tool
+
 GIT_ENVIRONMENT = {
     "GIT_CONFIG_GLOBAL": "/dev/null",
     "GIT_CONFIG_NOSYSTEM": "1",
@@ -14,6 +16,7 @@ SOURCE = "git+https://example.org/apl-board@" + "a" * 40
 
 
 def git(folder, *arguments):
+    require_tool("git")
     command = ["git", "-C", folder, *arguments]
     return subprocess.run(command, check=True, capture_output=True, text=True).stdout.strip()
 

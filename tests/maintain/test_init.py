@@ -1,6 +1,5 @@
 import json
 import os
-import shutil
 import subprocess
 import sys
 import tomllib
@@ -15,6 +14,7 @@ from apl_board.maintain import source as sources
 from apl_board.maintain.scaffold import board_files
 from tests.maintain.support import SOURCE, commit, git, snapshot
 from tests.shared import CHECKOUT
+from tests.tools import require_tool
 from tests.world import claim, frame, run, write
 
 WORKFLOWS = (".github/workflows/check.yml", ".github/workflows/publish.yml")
@@ -94,6 +94,7 @@ def test_the_source_reaches_pip_as_one_word(tmp_path):
     run("init", tmp_path, "--source", source)
     script = 'pip() { printf "%s\\n" "$@"; }; ' + step(tmp_path, "check", "Install")
     environment = os.environ | workflow(tmp_path, "check")["env"]
+    require_tool("bash")
     words = subprocess.check_output(["bash", "-c", script], env=environment, text=True)
     assert words.splitlines() == ["install", "--", source]
 
@@ -192,6 +193,7 @@ def test_workflows_have_least_privilege(board):
 def test_the_first_push_of_an_empty_board_passes_and_publishes_nothing(board, tmp_path):
     def look():
         environment = os.environ | {"GITHUB_OUTPUT": str(tmp_path / "output")}
+        require_tool("bash")
         script = ["bash", "-ec", step(board, "publish", "Look")]
         return subprocess.check_output(script, cwd=board, env=environment, text=True)
 
@@ -213,6 +215,7 @@ def test_the_workflow_supplies_a_missing_address(board, settings, expected):
     write(board / "records", frame(), claim(frame(), "a", 0.5), settings=settings)
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
     environment = os.environ | {"PAGES_URL": "https://example.org/pages", "PATH": path}
+    require_tool("bash")
     script = ["bash", "-ec", step(board, "publish", "Build the site")]
     subprocess.run(script, cwd=board, env=environment, check=True)
     assert f"<loc>{expected}guide.html</loc>" in (board / "site/sitemap.xml").read_text()
@@ -225,9 +228,7 @@ def test_this_repository_publishes_its_demo_with_the_same_workflows():
 
 
 def test_workflows_pass_actionlint(board):
-    if not shutil.which("actionlint"):
-        refuse = pytest.fail if os.environ.get("APL_BOARD_REQUIRE_TOOLS") else pytest.skip
-        refuse("actionlint is not on the PATH")
+    require_tool("actionlint")
     files = [*(board / name for name in WORKFLOWS), *CHECKOUT.glob(".github/workflows/*")]
     done = subprocess.run(["actionlint", *files], capture_output=True, text=True)
     assert (done.returncode, done.stdout) == (0, "")

@@ -1,7 +1,6 @@
 """The workflows of a board that follows a file, run step by step in local repositories."""
 
 import os
-import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -12,6 +11,7 @@ import yaml
 from apl_board.board import load_board
 from tests.importers.boards import EditedBoard, row
 from tests.maintain.support import SOURCE, commit, git
+from tests.tools import require_tool
 from tests.world import run
 
 FILE = "-the $(results).csv"
@@ -27,6 +27,7 @@ def workflow(top, name):
 
 def run_job(top, name, job):
     """What its scripts print, but for the one that installs apl-board."""
+    require_tool("bash")
     document = workflow(top, name)
     environment = (
         os.environ
@@ -89,8 +90,8 @@ def test_only_the_sync_job_may_write_and_the_build_takes_its_commit(board):
     assert not any("${{" in step.get("run", "") for step in steps)
 
 
-@pytest.mark.skipif(not shutil.which("actionlint"), reason="actionlint is not on the PATH")
 def test_the_workflows_pass_actionlint(board):
+    require_tool("actionlint")
     files = list(board.file.parent.glob(".github/workflows/*"))
     done = subprocess.run(["actionlint", *files], capture_output=True, text=True)
     assert (done.returncode, done.stdout) == (0, "")
