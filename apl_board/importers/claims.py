@@ -21,7 +21,6 @@ from apl_board.protocol import (
     verify,
 )
 from apl_board.records.extras import EXTRA_RULES
-from apl_board.records.hashing import hash_of_sorted, sorted_json
 from apl_board.records.keys import is_number
 from apl_board.records.writing import record_line
 from apl_board.wording import quoted
@@ -86,7 +85,7 @@ def bundle_of(
     try:
         frame, frame_hash, frames = _hashed_frame(record_line(frame))
         envelope = _envelope(measurement, frame_hash)
-        claim_hash = hash_of_sorted(sorted_json(envelope))
+        claim_hash = hash_of(envelope)
         item_set, items = _items(measurement.outcomes) if measurement.outcomes else (None, None)
         extras = _without_unknowns({**_extras(measurement), **(board or {}), "items": items})
         # The board part is under no hash, but it must be JSON that can be written and read again.
@@ -216,7 +215,7 @@ def _items(outcomes: Outcomes) -> tuple[dict[str, Json], dict[str, Json]]:
     columns = {name: [column[index] for index in order] for name, column in columns.items()}
     item_set = {"item_set": {name: columns[name] for name in columns if name not in results}}
     items = {name: list(map(_compact, columns[name])) for name in columns if name in results}
-    return item_set, {"set": hash_of_sorted(sorted_json(item_set)), **items}
+    return item_set, {"set": hash_of(item_set), **items}
 
 
 def _compact(number: float) -> float:

@@ -7,7 +7,6 @@ from apl_board.errors import BoardError
 from apl_board.importers.measurement import Model
 from apl_board.importers.sources import opened
 from apl_board.protocol import Json, hash_of
-from apl_board.records.hashing import hash_of_sorted, sorted_json
 from apl_board.wording import short_hash
 from apl_board.workers import Progress, no_progress
 
@@ -21,7 +20,7 @@ _MAX_WEIGHT_FILE_BYTES = 2**42
 
 def subject_of(model: Model) -> dict[str, Json]:
     hashed = digest_object(model)
-    digest = hash_of_sorted(sorted_json(hashed))
+    digest = hash_of(hashed)
     subject = {
         "type": "model-build",
         "id": _readable_name(model),

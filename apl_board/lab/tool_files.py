@@ -13,7 +13,7 @@ from apl_board.protocol import Hash
 from apl_board.records import ClaimRecord, FrameRecord, ItemSet, Place, Records
 from apl_board.records.extras import read_extras
 from apl_board.records.folder import add_record
-from apl_board.records.hashing import sorted_json
+from apl_board.records.model import envelope_text
 from apl_board.wording import counted, one_line
 
 
@@ -54,7 +54,7 @@ def add_tool_results(records: Records, path: Path) -> ToolResults | None:
 
 
 def add_bundle(records: Records, bundle: Bundle, place: Place) -> None:
-    key, envelope = bundle.claim_hash, sorted_json(bundle.claim["apl"])
+    key, envelope = bundle.claim_hash, envelope_text(bundle.claim["apl"])
     extras = read_extras(bundle.board, key, place, records.findings)
     claim = records.claims.get(key) or ClaimRecord(key, place, envelope, extras)
     # A recorded copy knows of any retraction, but may have been imported without its samples.

@@ -4,10 +4,9 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from apl_board.protocol import Hash, Json, unportable_numbers
+from apl_board.protocol import Hash, Json, hash_of, unportable_numbers
 from apl_board.records.extras import EXTRA_RULES, NO_REASON, read_extras
 from apl_board.records.findings import Finding, Place
-from apl_board.records.hashing import hash_of_sorted, sorted_json
 from apl_board.records.model import (
     BridgeRecord,
     ClaimRecord,
@@ -15,6 +14,7 @@ from apl_board.records.model import (
     ItemSet,
     Record,
     RuleRecord,
+    envelope_text,
 )
 from apl_board.records.proofs import RECEIPT_ENDING, LogKey, is_receipt_file, prove
 from apl_board.records.strict_json import read_values
@@ -47,13 +47,12 @@ def claim_metadata(value: Json) -> dict[str, Json] | None:
 def identity(value: Json, place: Place, findings: list[Finding]) -> Hash | None:
     """A claim's envelope is hashed, and the whole of any other value."""
     metadata = claim_metadata(value)
-    hashed = metadata["apl"] if metadata else value
-    return _hash(hashed, sorted_json(hashed), place, findings)
+    return _hash(metadata["apl"] if metadata else value, place, findings)
 
 
-def _hash(value: Json, text: str, place: Place, findings: list[Finding]) -> Hash | None:
+def _hash(value: Json, place: Place, findings: list[Finding]) -> Hash | None:
     try:
-        return hash_of_sorted(text)
+        return hash_of(value)
     except ValueError:
         paths = listed(map(shortened, unportable_numbers(value))) or "a number"
         message = (
@@ -136,8 +135,7 @@ def _claim(
     value: Json, metadata: dict[str, Json], place: Place, findings: list[Finding]
 ) -> ClaimRecord | None:
     envelope = metadata["apl"]
-    text = sorted_json(envelope)
-    digest = _hash(envelope, text, place, findings)
+    digest = _hash(envelope, place, findings)
     if digest is None:
         return None
     misplaced = _misplaced(value, metadata)
@@ -152,7 +150,7 @@ def _claim(
     holders = [misplaced, *misplaced.values()] if misplaced and not extras.retracted else []
     if any(isinstance(holder, dict) and holder.get("retracted") for holder in holders):
         extras = extras._replace(retracted=NO_REASON)
-    return ClaimRecord(digest, place, text, extras)
+    return ClaimRecord(digest, place, envelope_text(envelope), extras)
 
 
 def _misplaced(value: Json, metadata: dict[str, Json]) -> dict[str, Json]:

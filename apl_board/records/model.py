@@ -29,6 +29,11 @@ class ClaimRecord(NamedTuple):
         return orjson.loads(self.envelope_json)
 
 
+def envelope_text(envelope: Json) -> str:
+    """Not the canonical form, in which a count of 500.0 would pass for 500."""
+    return orjson.dumps(envelope, option=orjson.OPT_SORT_KEYS).decode()
+
+
 class FrameRecord(NamedTuple):
     hash: Hash
     place: Place
