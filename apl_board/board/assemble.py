@@ -60,7 +60,7 @@ def assemble_board(
     frames = accept_frames(records, findings)
 
     # Corrections come first: a withdrawn claim takes no part in ranks, audits or evidence.
-    results = accept_claims(records, store, frames, findings)
+    results = accept_claims(records, store, frames, findings, jobs)
     apply_corrections(results, findings)
     attach_items(records, results, findings)
     tables = group_tables(results.values())

@@ -23,7 +23,7 @@ COLUMNS = (
 )
 # Hashes and addresses made of hashes, which never need quoting.
 _PLAIN = {"claim", "artifact_digest", "frame", "table", "page"}
-_BATCH = 2000
+_BATCH = 200
 
 Placed = tuple[Result, Estimate | None, RankRange | None, int | None]
 """A result with its interval, rank and position in some ranking."""

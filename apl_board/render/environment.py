@@ -20,17 +20,31 @@ from jinja2.exceptions import SecurityError
 from jinja2.ext import Extension
 from jinja2.runtime import Context, Macro
 from jinja2.sandbox import ImmutableSandboxedEnvironment
+from jinja2.utils import htmlsafe_json_dumps
 from markupsafe import Markup, escape
 
 from apl_board.render.labels import name_parts
 from apl_board.render.notes import note_html
 from apl_board.render.overrides import templates_folder
+from apl_board.render.parts import json_bytes
 from apl_board.wording import counted
 
 _PLAIN_MODULES = ("apl_board", "builtins", "jinja2", "markupsafe")
 
 
+class _Context(Context):
+    def call(self, callee: Any, /, *args: Any, **kwargs: Any) -> Any:
+        """A macro is called directly, since the general way costs as much as a small macro."""
+        if type(callee) is not Macro:
+            return super().call(callee, *args, **kwargs)
+        kwargs.pop("_block_vars", None)
+        kwargs.pop("_loop_vars", None)
+        return callee(self.eval_ctx, *args, **kwargs)
+
+
 class _Environment(Environment):
+    context_class = _Context
+
     def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
         """A plain copy, since every page and include reads them all. Set them before loading."""
         return {**self.globals, **(d or {})}
@@ -86,12 +100,18 @@ def make_environment(overrides: dict[str, str]) -> Environment:
     environment.filters.update(
         markdown=note_html, named=named, reused=reused, counted=counted, thousands="{:,}".format
     )
+    environment.filters["data_json"] = _data_json
     # The stock test, without a Python call for each cell of each table.
     environment.tests["string"] = str.__instancecheck__
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
     # These two would make the same records give different bytes.
     del environment.filters["random"], environment.globals["lipsum"]
     return environment
+
+
+def _data_json(value: object) -> Markup:
+    """`tojson` for a table's values, which are a large share of a site."""
+    return htmlsafe_json_dumps(value, lambda plain: json_bytes(plain).decode())
 
 
 def escape_value(value: object) -> str:

@@ -1,16 +1,15 @@
 """A frame's page, which holds every one of its claims, and the frame's canonical bytes."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from apl_board.board.model import Frame, Neighbour
-from apl_board.protocol import Json
-from apl_board.records.hashing import canonical_of_sorted, sorted_json
+from apl_board.protocol import Json, canonical_bytes
 from apl_board.records.writing import safe_name
 from apl_board.render.addresses import digits, frame_page
 from apl_board.render.bounds import BOUNDS
 from apl_board.render.exports import sheet_file
-from apl_board.render.history import withdrawals
+from apl_board.render.history import Withdrawal, withdrawals
 from apl_board.render.labels import (
     NOT_RECORDED,
     FrameTag,
@@ -20,10 +19,10 @@ from apl_board.render.labels import (
     listed_paths,
     value_at,
 )
-from apl_board.render.matrix import matrix_of
+from apl_board.render.matrix import Matrix, matrix_of
 from apl_board.render.pages import Pages
 from apl_board.render.parts import File
-from apl_board.render.rankings import ranked_table, table_sheet
+from apl_board.render.rankings import RankedTable, ranked_table, table_sheet
 from apl_board.wording import one_line, shortened
 
 _LEADING = ("procedure.runner_id", "procedure.grader_id")
@@ -40,23 +39,30 @@ _LONGEST_VALUE = 4000
 _MOST_SEPARATING = 3
 
 
-def render_frame(pages: Pages, frame: Frame) -> Iterator[File]:
+def render_frames(pages: Pages, frames: Sequence[Frame]) -> Iterator[File]:
+    ranked = {table: ranked_table(pages, table) for frame in frames for table in frame.tables}
+    for table in (table for table in ranked if table.rows):
+        yield sheet_file(table_sheet(pages, table, ranked[table].ranking))
+    matrices = {
+        table: matrix_of(pages, [table.rows[: BOUNDS.frame_matrix_rows]], len(table.rows))
+        for frame in frames
+        for table in frame.tables[: BOUNDS.frame_matrices]
+    }
+    for frame in frames:
+        tables = [
+            (ranked.pop(table), matrices.get(table), withdrawals(pages, table.withdrawn))
+            for table in frame.tables
+        ]
+        yield _frame_page(pages, frame, tables)
+        yield frame_page(frame.hash).removesuffix("html") + "json", canonical_bytes(frame.value)
+
+
+def _frame_page(
+    pages: Pages, frame: Frame, tables: list[tuple[RankedTable, Matrix | None, list[Withdrawal]]]
+) -> File:
     labels, board = pages.labels, pages.board
     tag, benchmark = labels.frame(frame.hash), labels.benchmark(frame.benchmark)
-    tables = [
-        (
-            ranked_table(pages, table),
-            matrix_of(pages, [table.rows[: BOUNDS.frame_matrix_rows]], len(table.rows))
-            if place < BOUNDS.frame_matrices
-            else None,
-            withdrawals(pages, table.withdrawn),
-        )
-        for place, table in enumerate(frame.tables)
-    ]
-    for table, (ranked, _, _) in zip(frame.tables, tables, strict=True):
-        if table.rows:
-            yield sheet_file(table_sheet(pages, table, ranked.ranking))
-    yield pages.render_page(
+    return pages.render_page(
         "frame.html",
         tag.href,
         "frame",
@@ -78,10 +84,6 @@ def render_frame(pages: Pages, frame: Frame) -> Iterator[File]:
         neighbours=[
             _neighbour(pages, frame, other) for other in frame.neighbours[: BOUNDS.neighbours]
         ],
-    )
-    yield (
-        frame_page(frame.hash).removesuffix("html") + "json",
-        canonical_of_sorted(sorted_json(frame.value)),
     )
 
 

@@ -220,6 +220,10 @@ def field_name(path: str) -> str:
 
 
 def field_value(value: Json, limit: int = 120) -> Value:
+    return (_scalar_value if isinstance(value, str | int) else _field_value)(value, limit)
+
+
+def _field_value(value: Json, limit: int) -> Value:
     if value is ABSENT:
         return Value("absent", missing=True)
     if value == NOT_RECORDED:
@@ -234,6 +238,9 @@ def field_value(value: Json, limit: int = 120) -> Value:
         # Two long prompts that differ only near their ends must not read alike.
         text = f"{shortened(text, limit)} (hash {short_hash(hash_of(value))})"
     return Value(one_line(text))
+
+
+_scalar_value = lru_cache(maxsize=4096, typed=True)(_field_value)
 
 
 def listed_paths(paths: Sequence[str]) -> Sequence[str]:

@@ -81,7 +81,6 @@ def p_text(p: float) -> str:
     return "p < 0.05" if 0.0495 <= p < 0.05 else f"p = {p:.3f}"
 
 
-@lru_cache(maxsize=16384)
 def rank_text(rank: RankRange | None) -> str:
     if rank is None:
         return "–"
@@ -90,7 +89,7 @@ def rank_text(rank: RankRange | None) -> str:
 
 def place_text(rank: RankRange | None, ranked: int) -> str | None:
     """`2–3 of 8`. Being first of one says nothing."""
-    return f"{rank_text(rank)} of {count_text(ranked)}" if rank and ranked > 1 else None
+    return f"{rank_text(rank)} of {ranked:,}" if rank and ranked > 1 else None
 
 
 @lru_cache(maxsize=4096)

@@ -32,7 +32,7 @@ def data_file(name: str, value: object) -> File:
 
 def deflated_data_file(name: str, value: object) -> File:
     """The same in half the space, for files that a large board has thousands of."""
-    deflated = base64.b64encode(zlib.compress(json_bytes(value), level=3))
+    deflated = base64.b64encode(zlib.compress(json_bytes(value), level=2))
     return _script(name, f'"{deflated.decode()}"')
 
 

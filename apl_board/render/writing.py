@@ -34,12 +34,14 @@ class _PartWriter:
 
     def __call__(self, number: int) -> Written:
         paths, size = [], 0
-        for path, content in self.parts[number]():
-            target = self.folder / path
+        # All are made before any is written, since each write clears the processor's caches.
+        for path, content in list(self.parts[number]()):
             if (parent := path.rpartition("/")[0]) not in self._made:
-                target.parent.mkdir(parents=True, exist_ok=True)
+                (self.folder / parent).mkdir(parents=True, exist_ok=True)
                 self._made.add(parent)
-            size += target.write_bytes(content.encode() if isinstance(content, str) else content)
+            # Making a Path would take a third as long as writing a small file.
+            with open(f"{self.folder}/{path}", "wb") as file:  # noqa: PTH123
+                size += file.write(content.encode() if isinstance(content, str) else content)
             paths.append(path)
         return Written(paths, size)
 

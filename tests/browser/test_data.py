@@ -4,7 +4,8 @@ import pytest
 
 from apl_board.render import result_columns
 from apl_board.render.columns import Chart, Column
-from apl_board.render.scripts import script_parts, search
+from apl_board.render.scripts import search
+from apl_board.render.site import site_parts
 from tests.browser.boards import joined, showcase
 from tests.browser.driving import data_text
 from tests.world import board_of, bridge, claim, frame, rule
@@ -16,7 +17,7 @@ def data_of(parts):
 
 def test_parts_give_the_same_files_in_any_order(tmp_path):
     board = board_of(tmp_path, *showcase())
-    assert data_of(script_parts(board)) == data_of(reversed(script_parts(board)))
+    assert data_of(site_parts(board)) == data_of(reversed(site_parts(board)))
 
 
 @pytest.mark.parametrize("joined_by", ["files", "rule"])
@@ -27,7 +28,7 @@ def test_data_grows_in_step_with_frames_and_bridges(tmp_path, joined_by):
         bridges = [bridge(frames[0], other) for other in frames[1:]]
         joins = bridges if joined_by == "files" else [rule()]
         board = board_of(tmp_path / str(count), *frames, *claims, *joins)
-        return sum(map(len, data_of(script_parts(board)).values()))
+        return sum(map(len, data_of(site_parts(board)).values()))
 
     assert size(200) < 4.2 * size(50)
 
@@ -35,7 +36,7 @@ def test_data_grows_in_step_with_frames_and_bridges(tmp_path, joined_by):
 def test_a_large_board_files_each_hash_under_its_first_digits(tmp_path, monkeypatch):
     monkeypatch.setattr(search, "_CLAIMS_PER_FILE", 1)
     board = board_of(tmp_path, *showcase())
-    files = data_of(script_parts(board))
+    files = data_of(site_parts(board))
     assert sum("/hashes/" in path for path in files) == 256
     for key in (*board.results, *board.frames, *board.bridges, *board.subjects):
         assert key[7:19] in files[f"scripts/data/hashes/h{key[7:9]}.js"]
@@ -43,7 +44,7 @@ def test_a_large_board_files_each_hash_under_its_first_digits(tmp_path, monkeypa
 
 def test_scripts_get_no_joint_ranking_that_is_contradicted(tmp_path):
     def has_joint(name, records):
-        files = data_of(script_parts(board_of(tmp_path / name, *records)))
+        files = data_of(site_parts(board_of(tmp_path / name, *records)))
         return '"joints":{}' not in files["scripts/data/benchmarks/quiz.js"]
 
     one, two = frame(), frame(runner="runner@2")
@@ -56,7 +57,7 @@ def test_a_column_declared_with_a_chart_is_offered_as_one(tmp_path, monkeypatch)
     letters = Column("letters", "Letters", lambda row: len(row.name.text), chart=Chart("Length"))
     columns = [*result_columns.RANKING_COLUMNS, letters]
     monkeypatch.setattr(result_columns, "RANKING_COLUMNS", columns)
-    parts = script_parts(board_of(tmp_path, *joined()))
+    parts = site_parts(board_of(tmp_path, *joined()))
     files = data_of(parts)
     (script,) = (text for part in parts for path, text in part() if path == "scripts/board.js")
     assert '{"chart":"letters","name":"Length"' in script

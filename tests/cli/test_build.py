@@ -111,14 +111,14 @@ def test_a_linked_output_folder_stays_a_link(records, site, tmp_path):
 
 @pytest.mark.parametrize("files_that_fit", [0, 5])
 def test_a_full_disk_leaves_the_old_site(records, site, monkeypatch, files_that_fit):
-    before, room, write_bytes = snapshot(site), iter(range(files_that_fit)), Path.write_bytes
+    before, room = snapshot(site), iter(range(files_that_fit))
 
-    def fill_up(path, content):
+    def fill_up(path, mode):
         if next(room, None) is None:
             raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
-        return write_bytes(path, content)
+        return Path(path).open(mode)
 
-    monkeypatch.setattr(Path, "write_bytes", fill_up)
+    monkeypatch.setattr("apl_board.render.writing.open", fill_up, raising=False)
     result = run("build", records, "-o", site)
     assert (result.exit_code, "No space left" in result.stderr) == (1, True)
     assert snapshot(site) == before

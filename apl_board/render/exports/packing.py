@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from apl_board.render.parts import File, deflated_data_file
+from apl_board.render.parts import File, deflated_data_file, json_bytes
 from apl_board.render.table_data import PackedList, PackedSheet, Sheet, Value
 
 
@@ -14,11 +14,13 @@ def sheet_file(sheet: Sheet) -> File:
     places: dict[object, int] = {}
 
     def keep(values: Sequence[Value]) -> None:
-        # True equals 1, and must not come back as it.
-        identity = (bool in map(type, values[:1]), *values)
-        place = places.setdefault(identity, len(places))
+        is_constant = bool(values) and values.count(values[0]) == len(values)
+        telling = values[:1] if is_constant else values
+        # As JSON, since True equals 1 and must not come back as it.
+        place = places.setdefault(json_bytes(telling), len(places))
         if place == len(packed["lists"]):
-            packed["lists"].append(_packed(values, sheet["keys"]))
+            constant: PackedList = {"values": list(telling)}
+            packed["lists"].append(constant if is_constant else _packed(values, sheet["keys"]))
         packed["order"].append(place)
 
     for column in emptied["columns"]:
