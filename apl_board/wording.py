@@ -50,3 +50,8 @@ def nearest(word: str, known: Iterable[str]) -> str | None:
 
 def short_hash(digest: str) -> str:
     return digest.removeprefix("sha256:")[:8]
+
+
+def short_id(digest: str) -> str:
+    """The twelve digits that stand for a hash in an address, or where eight might not do."""
+    return digest[7:19]

@@ -1,7 +1,13 @@
 """What holds for the whole suite."""
 
+import json
+from types import SimpleNamespace
+
+import orjson
 import pytest
 from jinja2 import Environment
+
+from apl_board.render import parts
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -20,4 +26,17 @@ def compile_each_stock_template_once():
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(Environment, "compile", compile_once)
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def refuse_nan_in_a_sites_data():
+    """orjson writes NaN as null, so that a fault in the arithmetic would pass for a gap."""
+
+    def dumps(value, option):
+        json.dumps(value, allow_nan=False, default=lambda array: array.tolist())
+        return orjson.dumps(value, option=option)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(parts, "orjson", SimpleNamespace(**vars(orjson) | {"dumps": dumps}))
         yield

@@ -16,7 +16,7 @@ from apl_board.records.attributes import (
     attribute_key,
     in_billions,
 )
-from apl_board.wording import counted, listed, quoted, shortened
+from apl_board.wording import counted, listed, quoted, short_id, shortened
 
 NAME_LIMIT = 120
 _TEXT_LIMIT = 200
@@ -86,7 +86,7 @@ class _Finder:
             return found[0]
         unused = "The row is not used" if column == "subject" else "The rows are not joined"
         if found:
-            choices = listed(f"{s.digest[7:19]} for {quoted(s.name)}" for s in found)
+            choices = listed(f"{short_id(s.digest)} for {quoted(s.name)}" for s in found)
             code = "subject-ambiguous"
             cause = f"fits {counted(len(found), 'subject')}. {unused}. Write {choices}."
         else:

@@ -16,10 +16,6 @@ _ROUNDS_BY_SUPPORT = 3
 """Where no camp has a majority, each such round drops one member, so few are allowed."""
 
 
-def result_count(frame: Frame) -> int:
-    return sum(len(table.rows) for table in frame.tables)
-
-
 def matching_tables(source: Frame, target: Frame) -> Iterator[tuple[Table, Table]]:
     by_measure: Mapping[Measure, Table] = {table.measure: table for table in target.tables}
     for table in source.tables:
@@ -59,7 +55,7 @@ def _most_telling_first(shift: Shift) -> tuple[float, float, Hash, Hash]:
 
 
 def judge_family(rule: BridgeRule, members: Iterable[Frame]) -> Family:
-    frames = sorted(members, key=lambda frame: (-result_count(frame), frame.hash))
+    frames = sorted(members, key=lambda frame: (-frame.result_count, frame.hash))
     evidence = evidence_among(frames)
     groups = tested_groups((frame.hash for frame in frames), evidence.shifts)
     rerun = _best_rerun(frames, groups)
@@ -120,7 +116,7 @@ def _to_except(rule: BridgeRule, frames: Sequence[Frame], evidence: Evidence) ->
     members = {frame.hash: rule.member_id(frame.value) for frame in frames}
     sizes: Counter[str] = Counter()
     for frame in frames:
-        sizes[members[frame.hash]] += result_count(frame)
+        sizes[members[frame.hash]] += frame.result_count
     left_out: set[str] = set()
     for rounds in count():
         if evidence.status != "contradicted":

@@ -52,14 +52,13 @@ def _verifications(
 ) -> Iterator[Verification]:
     """Workers verify the next claims while this process makes results of the last."""
     texts = [claim.envelope_json for claim in claims]
-    starts = range(0, len(texts), _BATCH_CLAIMS)
+    batches = [slice(start, start + _BATCH_CLAIMS) for start in range(0, len(texts), _BATCH_CLAIMS)]
     jobs = jobs if len(texts) >= _CLAIMS_WORTH_WORKERS else 1
-    return chain.from_iterable(map_in_order(partial(_verify_batch, texts, store), starts, jobs))
+    return chain.from_iterable(map_in_order(partial(_verify_batch, texts, store), batches, jobs))
 
 
-def _verify_batch(texts: Sequence[str], store: Store, start: int) -> list[Verification]:
-    envelopes = map(orjson.loads, texts[start : start + _BATCH_CLAIMS])
-    return [verify({"apl": envelope}, store, profile=OPEN) for envelope in envelopes]
+def _verify_batch(texts: Sequence[str], store: Store, batch: slice) -> list[Verification]:
+    return [verify({"apl": orjson.loads(text)}, store, profile=OPEN) for text in texts[batch]]
 
 
 def moment(observed_at: str | None) -> datetime:

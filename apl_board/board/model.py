@@ -153,6 +153,12 @@ class Result:
         return self.sample_count or (self.assumed.items if self.assumed else None)
 
     @property
+    def status(self) -> Literal["current", "retracted", "superseded"]:
+        if not self.withdrawn:
+            return "current"
+        return "superseded" if self.extras.retracted is None else "retracted"
+
+    @property
     def place(self) -> Place:
         return self.record.place
 
@@ -275,3 +281,7 @@ class Frame:
     neighbours: list[Neighbour] = field(default_factory=list)
     """A few frames of the same benchmark, nearest first."""
     note: str | None = None
+
+    @property
+    def result_count(self) -> int:
+        return sum(len(table.rows) for table in self.tables)

@@ -1,6 +1,5 @@
 """`build`: records in, site out."""
 
-import gc
 from dataclasses import replace
 from pathlib import Path
 
@@ -66,8 +65,6 @@ def build_command(
     check_output(output, folder)
     with show_progress() as progress:
         board = load_board(folder, bridges=bridges, jobs=jobs, progress=progress)
-    # It lives as long as the command, so the collector need not look at it again, even at exit.
-    gc.freeze()
     board.notices += unused_overrides(board)
     for finding in board.findings:
         if finding.acknowledged is None:

@@ -1,6 +1,5 @@
 """What `compare`, `plan`, `gate` and `table` share: flags, and opening the records."""
 
-import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -30,8 +29,6 @@ frame_option = click.option(
 def open_records(folder: Path) -> Records:
     records = read_records(folder, jobs=default_jobs())
     records.require_settings()
-    # They live as long as the command, so the collector need not look at them again.
-    gc.freeze()
     return records
 
 

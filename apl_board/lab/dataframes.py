@@ -90,10 +90,7 @@ def subjects_frame(board: Board) -> pd.DataFrame:
 
 def frames_frame(board: Board) -> pd.DataFrame:
     frames = [frame for benchmark in board.benchmarks.values() for frame in benchmark.frames]
-    rows = (
-        (f.hash, f.benchmark, f.label, f.profile, f.better, sum(len(t.rows) for t in f.tables))
-        for f in frames
-    )
+    rows = ((f.hash, f.benchmark, f.label, f.profile, f.better, f.result_count) for f in frames)
     columns = ("frame", "benchmark", "conditions", "profile", "better", "results")
     return _with_columns(_frame(rows, columns), [frame.fields for frame in frames])
 

@@ -11,7 +11,7 @@ from apl_board.board.subject_index import SubjectIndex
 from apl_board.errors import BoardError
 from apl_board.metrics import known_metric
 from apl_board.records.lookup import hashes_starting
-from apl_board.wording import counted, listed, nearest, one_line, quoted, short_hash
+from apl_board.wording import counted, listed, nearest, one_line, quoted, short_hash, short_id
 
 _MOST_CANDIDATES = 12
 
@@ -44,7 +44,7 @@ class Names:
         found = self.subjects(name)
         if len(found) > 1:
             lines = (
-                f"{each.name}  (digest {each.digest[7:19]}, on "
+                f"{each.name}  (digest {short_id(each.digest)}, on "
                 f"{listed(dict.fromkeys(run.benchmark for run in each.results), 2)})"
                 for each in found
             )
@@ -181,7 +181,7 @@ def metric_among(name: str, present: set[str]) -> str:
 def _frame_among(start: str, present: set[str]) -> str:
     found = hashes_starting(start, present)
     if len(found) != 1:
-        have = listed((frame[7:19] for frame in found or sorted(present)), _MOST_CANDIDATES)
+        have = listed((short_id(frame) for frame in found or sorted(present)), _MOST_CANDIDATES)
         raise BoardError(f"{quoted(start)} does not start the hash of just one frame of {have}.")
     return found[0]
 
@@ -189,7 +189,7 @@ def _frame_among(start: str, present: set[str]) -> str:
 def result_lines(board: Board, results: Iterable[Result]) -> str:
     """For a message that asks the user to choose among claims."""
     return candidates(
-        f"{result.hash[7:19]}  {result.benchmark}, {result.metric.name} {result.value:g}"
+        f"{short_id(result.hash)}  {result.benchmark}, {result.metric.name} {result.value:g}"
         f"{'%' * (result.unit == 'percent')}, {board.frames[result.frame].label} "
         f"(frame {short_hash(result.frame)}){f', {result.observed_at}' * bool(result.observed_at)}"
         for result in results

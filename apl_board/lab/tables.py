@@ -25,7 +25,7 @@ from apl_board.render.numbers import fixed_text
 from apl_board.render.pages import Pages
 from apl_board.render.table_data import Reference, Sheet, Value
 from apl_board.stats import Estimate
-from apl_board.wording import counted, one_line, quoted, short_hash
+from apl_board.wording import counted, one_line, quoted, short_hash, short_id
 
 TableFormat = Literal["markdown", "latex", "csv", "json"]
 MOST_DIGITS = 10
@@ -197,7 +197,7 @@ class PrintedTable:
             yield f"All columns: {', '.join(shared)}."
         for column, own in facts.items():
             rest = [fact for fact in own if len(facts) == 1 or fact not in shared]
-            frame = f"frame {column.table.frame[7:19]}"
+            frame = f"frame {short_id(column.table.frame)}"
             if column.joint:
                 frame += f" and {len(column.joint.tables) - 1:,} more, bridged"
             yield f"{one_line(column.name)}: {', '.join([*rest, frame])}."

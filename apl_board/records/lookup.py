@@ -10,7 +10,7 @@ from apl_board.records.findings import Finding
 from apl_board.records.folder import add_record
 from apl_board.records.kinds import read_record_file
 from apl_board.records.model import ClaimRecord, FrameRecord, Records
-from apl_board.wording import counted, listed, quoted
+from apl_board.wording import counted, listed, quoted, short_id
 
 _HASH_PREFIX = re.compile("(?:sha256:)?([0-9a-f]{4,64})")
 
@@ -60,7 +60,7 @@ def _find(
             records.findings += findings
             add_record(records, found[0])
     if len(matches) > 1:
-        starts = listed(digest[7:19] for digest in matches)
+        starts = listed(short_id(digest) for digest in matches)
         raise BoardError(
             f"{quoted(name)} could mean {counted(len(matches), noun)}: {starts}. "
             "Name one by its hash."

@@ -12,6 +12,7 @@ from apl_board.records.kinds import RECORD_ENDINGS, claim_metadata, read_record_
 from apl_board.records.model import ClaimRecord
 from apl_board.records.settings import SETTINGS_FILE, read_settings
 from apl_board.records.writing import record_line, record_text, write_record, write_whole
+from apl_board.wording import short_id
 
 Mark = Mapping[str, Json]
 """Keys of `board` with their new values. None removes a key."""
@@ -39,7 +40,7 @@ def mark_claims(folder: Path, marks: Mapping[Hash, Mark], *, dry_run: bool = Fal
             edits[folder / file] = _marked((folder / file).read_bytes(), wanted)
     # An edit would void a receipt, so a plain copy beside it takes the mark.
     beside = {
-        (folder / claim.place.file).with_name(f"{key[7:19]}.marked.json"): claim
+        (folder / claim.place.file).with_name(f"{short_id(key)}.marked.json"): claim
         for key, claim in logged.items()
         if key not in plain
     }

@@ -7,6 +7,7 @@ from apl_board.board.bridge_model import Bridge, JointRanking
 from apl_board.board.model import Result, Table
 from apl_board.protocol import Hash
 from apl_board.records.writing import safe_name
+from apl_board.wording import short_id
 
 HOME = "index.html"
 PROBLEMS = "problems.html"
@@ -49,12 +50,12 @@ def subject_page(digest: Hash) -> str:
 
 
 def table_anchor(table: Hash) -> str:
-    return f"t-{digits(table)[:12]}"
+    return f"t-{short_id(table)}"
 
 
 def claim_link(result: Result) -> str:
     """A claim's permanent address: its row on its frame's page."""
-    return claim_prefix(result.frame) + result.hash[7:19]
+    return claim_prefix(result.frame) + short_id(result.hash)
 
 
 @lru_cache(maxsize=16384)
@@ -69,7 +70,7 @@ def table_link(table: Table) -> str:
 
 def joint_key(joint: JointRanking) -> str:
     """A table is in one joint ranking at most, so the first names it."""
-    return digits(joint.tables[0].id)[:12]
+    return short_id(joint.tables[0].id)
 
 
 def joint_link(joint: JointRanking) -> str:

@@ -32,7 +32,7 @@ from apl_board.render.result_columns import (
     ResultRow,
     row_key,
 )
-from apl_board.wording import counted, shortened
+from apl_board.wording import counted, short_id, shortened
 
 # Up to this many tables, even one with a single row is drawn in full.
 _FEW_TABLES = 6
@@ -130,7 +130,7 @@ def _keys_by_frame(pages: Pages, tables: Sequence[Table]) -> dict[FrameTag, list
     """A table that is not drawn keeps its anchor, beside the link to its frame."""
     keys = defaultdict(list)
     for table in tables:
-        keys[pages.labels.frame(table.frame)].append(table.id[7:19])
+        keys[pages.labels.frame(table.frame)].append(short_id(table.id))
     return dict(keys)
 
 

@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from apl_board.board.bridge_evidence import result_count
 from apl_board.board.bridge_model import Family
 from apl_board.board.bridge_rules import why_unused
 from apl_board.protocol import canonical_bytes
 from apl_board.records.bridge_rules import BridgeRule, exact_pattern
-from apl_board.render.addresses import bridge_page, digits, joint_key
+from apl_board.render.addresses import bridge_page, digits, joint_link
 from apl_board.render.bounds import BOUNDS
 from apl_board.render.bridge_shifts import ShiftTable, shift_table, shifts_file
 from apl_board.render.bridge_words import family_evidence, rule_scope
@@ -16,7 +15,7 @@ from apl_board.render.labels import FrameTag, Link
 from apl_board.render.overviews import Score, score_of
 from apl_board.render.pages import Pages
 from apl_board.render.parts import File
-from apl_board.wording import counted, listed, one_line, quoted, short_hash, shortened
+from apl_board.wording import counted, listed, one_line, quoted, short_hash, short_id, shortened
 
 
 class Member(NamedTuple):
@@ -111,13 +110,13 @@ def _family_view(pages: Pages, family: Family) -> FamilyView:
     verdict, explanation = family_evidence(family)
     linked = len(set(family.tested_group.values())) == 1
     return FamilyView(
-        anchor=f"f-{digits(family.frames[0].hash)[:12]}",
+        anchor=f"f-{short_id(family.frames[0].hash)}",
         benchmark=benchmark,
         status=family.evidence.status if linked or family.contradicted else "untested",
         verdict=verdict,
         explanation=explanation,
         rankings=[
-            Link(labels.measure(joint.tables[0]), f"{benchmark.href}#j-{joint_key(joint)}")
+            Link(labels.measure(joint.tables[0]), joint_link(joint))
             for joint in pages.board.benchmarks[family.benchmark].joint_rankings
             if joint.offered and family in joint.families
         ],
@@ -143,7 +142,7 @@ def _members(pages: Pages, family: Family) -> list[Member]:
     return [
         Member(
             pages.labels.frame(frame.hash),
-            result_count(frame),
+            frame.result_count,
             len(subjects[frame.hash]),
             family.rule.member_id(frame.value) in outliers,
         )

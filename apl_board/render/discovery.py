@@ -3,10 +3,11 @@
 import heapq
 import re
 from collections.abc import Iterator
-from datetime import UTC, datetime
+from datetime import UTC
 from itertools import chain, islice
 from typing import NamedTuple
 
+from apl_board.board.claims import moment
 from apl_board.board.model import Result
 from apl_board.render import addresses
 from apl_board.render.history import correction_of
@@ -76,12 +77,8 @@ def _kind(result: Result) -> str:
 def _timestamp(observed_at: str | None) -> str:
     if observed_at is None:
         return _UNDATED
-    try:
-        moment = datetime.fromisoformat(observed_at)
-        moment = moment.astimezone(UTC) if moment.tzinfo else moment
-    except (ValueError, OverflowError):
-        return _UNDATED
-    return moment.replace(tzinfo=None).isoformat(timespec="seconds") + "Z"
+    in_utc = moment(observed_at).astimezone(UTC)
+    return in_utc.replace(tzinfo=None).isoformat(timespec="seconds") + "Z"
 
 
 def _entry(pages: Pages, result: Result) -> Entry:

@@ -15,6 +15,7 @@ from apl_board.render.exports.data import csv_cell, csv_line
 from apl_board.render.parts import File, json_bytes
 from apl_board.render.table_data import Value
 from apl_board.stats import Estimate
+from apl_board.wording import short_id
 
 COLUMNS = (
     *("claim", "subject", "artifact_digest", "benchmark", "frame", "table", "metric", "unit"),
@@ -66,7 +67,7 @@ def _row(
         best,
         worst,
         claim_link(result),
-        _status(result),
+        result.status,
         result.better,
         position,
         procedure["runner_id"],
@@ -101,7 +102,9 @@ def joint_csv(joint: JointRanking) -> File:
     for row in joint.rows:
         result, (best, worst) = row.result, row.rank or ("", "")
         name = _cell(result.subject_id)
-        lines.append(f"{result.hash[7:19]},{name},{result.unit},{result.value},{best},{worst}\r\n")
+        lines.append(
+            f"{short_id(result.hash)},{name},{result.unit},{result.value},{best},{worst}\r\n"
+        )
     return joint_download(joint), "".join(lines)
 
 
@@ -112,12 +115,6 @@ def _bounds(low: float, high: float, unit: str) -> tuple[float, float]:
         return low, high
     scale = 100 if unit == "percent" else 1
     return round(low * scale, 10), round(high * scale, 10)
-
-
-def _status(result: Result) -> str:
-    if not result.withdrawn:
-        return "current"
-    return "superseded" if result.extras.retracted is None else "retracted"
 
 
 def _result_lines(rows: Sequence[tuple[Value, ...]]) -> str:

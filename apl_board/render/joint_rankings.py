@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from apl_board.board.bridge_model import JointRanking
+from apl_board.records.bridge_rules import FREE_PATHS
 from apl_board.records.writing import safe_name
 from apl_board.render.addresses import joint_download, joint_key, joint_link, joint_page
 from apl_board.render.bounds import BOUNDS
@@ -16,8 +17,6 @@ from apl_board.render.parts import File
 from apl_board.render.rankings import Conditions, Ranking, ranking_of, ranking_sheet
 from apl_board.render.table_data import Sheet
 from apl_board.wording import counted, listed, shortened
-
-_BRIDGED_FIELDS = ("procedure.runner_id", "procedure.grader_id")
 
 
 class JointView(NamedTuple):
@@ -110,7 +109,7 @@ def _conditions(pages: Pages, joint: JointRanking) -> Conditions:
     """Each frame's version: the one field that its bridges span, or else its whole label."""
     frames = [pages.board.frames[table.frame] for table in joint.tables]
     tags = {frame.hash: pages.labels.frame(frame.hash) for frame in frames}
-    for path in _BRIDGED_FIELDS:
+    for path in FREE_PATHS:
         versions = {frame.hash: value_at(frame, path, 60).text for frame in frames}
         if len(set(versions.values())) == len(tags):
             links = {key: Link(versions[key], tag.href) for key, tag in tags.items()}

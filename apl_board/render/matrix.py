@@ -23,6 +23,7 @@ from apl_board.render.numbers import (
 )
 from apl_board.render.pages import Pages
 from apl_board.render.refusals import Why, explain_pairs
+from apl_board.wording import short_id
 
 
 class Cell(NamedTuple):
@@ -130,7 +131,7 @@ def _top_rows(rankings: Sequence[Sequence[Result]]) -> list[Sequence[Result]]:
 
 def _entry(pages: Pages, result: Result, cells: list[Cell]) -> Entry:
     return Entry(
-        result.hash[7:19],
+        short_id(result.hash),
         claim_link(result),
         pages.labels.subject(result.digest).text,
         score_text(result.score, not result.measure.as_percent),

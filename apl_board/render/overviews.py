@@ -21,6 +21,7 @@ from apl_board.render.labels import (
 )
 from apl_board.render.numbers import interval_text, score_text
 from apl_board.render.pages import Pages
+from apl_board.wording import short_id
 
 _MOST_SEGMENTS = 60
 
@@ -66,7 +67,7 @@ def score_of(pages: Pages, result: Result, *, pinning: bool = True) -> Score:
         ends = interval_text(estimate.low, estimate.high, points)
         interval = str(Interval(ends, interval_mark(result, estimate)))
     return Score(
-        result.hash[7:19],
+        short_id(result.hash),
         claim_link(result),
         labels.subject(result.digest),
         labels.frame(result.frame),
@@ -89,7 +90,7 @@ def frame_map(pages: Pages, benchmark: Benchmark) -> FrameMap:
     rows = [
         (
             pages.labels.frame(frame.hash),
-            sum(len(table.rows) for table in frame.tables),
+            frame.result_count,
             [value_at(frame, path, 80) for path in paths],
         )
         for frame in benchmark.frames[:limit]

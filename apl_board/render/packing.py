@@ -4,8 +4,6 @@ from collections.abc import Iterable, Mapping
 from itertools import repeat
 from typing import Generic, TypeVar, cast
 
-from apl_board.protocol import Hash
-
 Row = TypeVar("Row", bound=Mapping[str, object])
 
 
@@ -22,8 +20,3 @@ class Columns(Generic[Row], dict[str, list[object]]):
             names |= row
         for name in names:
             self[name] = list(map(dict.get, listed, repeat(name)))
-
-
-def short_id(digest: Hash) -> str:
-    """The digits by which pages know a claim or a table."""
-    return digest[7:19]

@@ -27,6 +27,7 @@ from apl_board.render.labels import FrameTag, Link
 from apl_board.render.pages import Pages
 from apl_board.render.result_columns import ResultRow, ranking_columns, row_key
 from apl_board.render.table_data import Sheet, Value
+from apl_board.wording import short_id
 
 RANK_NOTE = "A rank is the range that the evidence leaves open."
 
@@ -62,7 +63,7 @@ class RankedTable(NamedTuple):
 
 def ranked_table(pages: Pages, table: Table, limit: int | None = None) -> RankedTable:
     """With no limit: every row, with its details, as on the frame's page."""
-    key = table.id[7:19]
+    key = short_id(table.id)
     entries = [JointRow(row, row.estimate, row.rank, row.position) for row in table.rows]
     reruns = table.reruns if limit is None else table.reruns[: BOUNDS.reruns]
     return RankedTable(

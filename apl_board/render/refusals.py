@@ -17,6 +17,7 @@ from apl_board.render.labels import (
 )
 from apl_board.render.pages import Pages
 from apl_board.render.remedies import ExistingComparisons
+from apl_board.wording import short_id
 
 Pair = tuple[Result, Result]
 
@@ -79,10 +80,8 @@ def _why(pages: Pages, anchor: str, pairs: Sequence[Pair], existing: ExistingCom
     rivals = sum(one.digest != other.digest for one, other in pairs)
     return Why(
         anchor,
-        Side(left.table[7:19], labels.frame(left.frame), labels.measure(board.tables[left.table])),
-        Side(
-            right.table[7:19], labels.frame(right.frame), labels.measure(board.tables[right.table])
-        ),
+        _side(pages, left),
+        _side(pages, right),
         fields,
         len(paths) - len(fields),
         refusal.reasons,
@@ -90,6 +89,11 @@ def _why(pages: Pages, anchor: str, pairs: Sequence[Pair], existing: ExistingCom
         elsewhere,
         rivals - sum(each.pairs for each in elsewhere),
     )
+
+
+def _side(pages: Pages, result: Result) -> Side:
+    labels, table = pages.labels, pages.board.tables[result.table]
+    return Side(short_id(table.id), labels.frame(table.frame), labels.measure(table))
 
 
 def _elsewhere(

@@ -14,6 +14,7 @@ from apl_board.render.labels import Link
 from apl_board.render.numbers import cost_text, count_text, interval_text, rank_text, score_text
 from apl_board.render.table_data import Value
 from apl_board.stats import Estimate
+from apl_board.wording import short_id
 
 NO_INTERVAL = Interval("no interval")
 
@@ -43,7 +44,7 @@ class ResultRow:
 
 
 def row_key(row: ResultRow) -> str:
-    return row.result.hash[7:19]
+    return short_id(row.result.hash)
 
 
 def _name(row: ResultRow) -> Name:

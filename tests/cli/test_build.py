@@ -188,17 +188,18 @@ def test_workers_and_another_hash_seed_give_the_same_bytes(tmp_path, monkeypatch
     frames, items = [frame(f"b{n // 2}", runner=f"r{n % 2}") for n in range(8)], item_set(6, 2)
     scores = [[1] * n + [0] * (6 - n) for n in range(7)]
     rows = [claim_with_items(f, f"m{sum(row)}", items, row) for f in frames for row in scores]
-    records = write(tmp_path / "records", items, *frames, *rows, bridge(*frames[:2]))
-    run("build", records, "-o", tmp_path / "serial", "--jobs", 1)
+    frameless = [claim(frame("lost"), f"m{n}", 0.5) for n in range(9)]
+    records = write(tmp_path / "records", items, *frames, *rows, *frameless, bridge(*frames[:2]))
+    assert "9 errors" in run("build", records, "-o", tmp_path / "serial", "--jobs", 1).stdout
     monkeypatch.setenv("PYTHONHASHSEED", "7")
     prelude = f"""
 from apl_board import workers
-from apl_board.board import ranking
+from apl_board.board import claims, ranking
 from apl_board.cli import options
 from apl_board.records import folder
 from apl_board.render import writing
 workers.start_method, options.default_jobs = lambda: {method!r}, lambda: 3
-ranking._ROWS_WORTH_WORKERS = 0
+ranking._ROWS_WORTH_WORKERS, claims._CLAIMS_WORTH_WORKERS, claims._BATCH_CLAIMS = 0, 0, 5
 folder._BATCH_FILES, folder._FILES_WORTH_WORKERS, writing._RESULTS_WORTH_WORKERS = 5, 0, 0
 """
     assert start_build(records, tmp_path / "parallel", prelude).wait() == 0

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 from jinja2.exceptions import SecurityError
 from markupsafe import Markup, escape
@@ -23,3 +25,19 @@ def test_nothing_but_a_macro_is_reused():
     template = make_environment({"own.html": "{{ range|reused(3) }}"}).get_template("own.html")
     with pytest.raises(SecurityError):
         template.render()
+
+
+def test_a_macro_takes_its_arguments_in_a_loop_and_in_a_block():
+    source = (
+        "{% macro pair(a, b='-', caller=none) %}<{{ a }}{{ b }}{{ caller() if caller }}>{% endmacro %}"
+        "{% block body %}{% set x = '&' %}{% for y in 'ab' %}{{ pair(y, b=x) }}{% endfor %}"
+        "{% call pair(1) %}!{% endcall %}{% endblock %}"
+    )
+    assert make_environment({}).from_string(source).render() == "<a&amp;><b&amp;><1-!>"
+
+
+def test_a_tables_data_cannot_leave_its_attribute():
+    value = {"values": ["'><script>&é\u2028", 1e-5, None]}
+    written = make_environment({}).from_string("{{ value|data_json }}").render(value=value)
+    assert json.loads(written) == value
+    assert not set(written) & set("'<>&")

@@ -60,3 +60,12 @@ def test_downloads_keep_the_marks_of_the_grid(tmp_path):
     owl = json.loads(files["data/leaderboards/main.json"])["rows"][0]
     assert (owl["invented"], owl["overall_mark"]) == (True, "assumed n")
     assert [cell.get("mark") for cell in owl["cells"]] == ["assumed n", None]
+
+
+def test_an_overall_rounds_a_written_half_up_as_its_columns_do(tmp_path):
+    calls = frame("calls", aspect="wer", better="lower")
+    claims = (claim(SPEECH, "owl", 0.0742, metric="wer"), claim(calls, "owl", 0.0743, metric="wer"))
+    settings = '[leaderboards.main]\noverall = true\ncolumns = ["speech", "calls"]'
+    home = site_of(tmp_path, SPEECH, calls, *claims, settings=settings).home
+    assert f"{0.07425:.2%}" == "7.42%"
+    assert "it scores 7.43%" in text(home)

@@ -23,7 +23,7 @@ from apl_board.records.keys import BOOLEAN, TEXT, Rule, is_number, is_text
 from apl_board.records.lookup import hashes_starting
 from apl_board.records.settings import SETTINGS_FILE
 from apl_board.records.writing import safe_name
-from apl_board.wording import listed, nearest, one_line, quoted, short_hash, shortened
+from apl_board.wording import listed, nearest, one_line, quoted, short_hash, short_id, shortened
 
 LEADERBOARD_INVALID = "leaderboard-invalid"
 _NAME_LIMIT = 120
@@ -238,7 +238,7 @@ class _Reader:
 
 def _frame_fault(written: str, matches: list[Hash], labels: Mapping[Hash, str]) -> str:
     def named(frame: Hash) -> str:
-        return f"{quoted(frame[7:19] if matches else short_hash(frame))} ({labels[frame]})"
+        return f"{quoted(short_id(frame) if matches else short_hash(frame))} ({labels[frame]})"
 
     start = "sha256:" + written.lower().removeprefix("sha256:")
     matches = matches or sorted(frame for frame in labels if frame.startswith(start))

@@ -20,7 +20,7 @@ from apl_board.protocol import (
     unbridgeable_fields,
 )
 from apl_board.records import BridgeRecord, Place
-from apl_board.records.bridge_rules import bridge_value
+from apl_board.records.bridge_rules import FREE_PATHS, bridge_value
 from apl_board.records.model import RuleRecord
 from apl_board.records.writing import refuse_linked_folders, safe_name, write_record
 from apl_board.wording import one_line, short_hash
@@ -63,7 +63,7 @@ def _kind(source: Frame, target: Frame, wanted: str | None) -> str:
         return kind
     ends = f"{frame_text(source)} and {frame_text(target)}"
     blocking = unbridgeable_fields(source.value, target.value)
-    paths = blocking or ["procedure.runner_id", "procedure.grader_id"]
+    paths = blocking or FREE_PATHS
     fields = differences_text(
         each for each in frame_differences(source.value, target.value) if each.path in paths
     )

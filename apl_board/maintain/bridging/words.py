@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from apl_board.board import Board, Bridge, Frame, Shift
-from apl_board.board.bridge_evidence import matching_tables, result_count
+from apl_board.board.bridge_evidence import matching_tables
 from apl_board.board.bridge_model import JointRanking
 from apl_board.maintain.bridging.pairs import Pair
 from apl_board.maintain.describing import frame_text, score_text
@@ -18,7 +18,7 @@ _JOINTS_SHOWN = 20
 
 
 def frame_line(frame: Frame) -> str:
-    return f"{short_hash(frame.hash)}  {frame.label} ({counted(result_count(frame), 'result')})"
+    return f"{short_hash(frame.hash)}  {frame.label} ({counted(frame.result_count, 'result')})"
 
 
 def evidence_lines(frames: Sequence[Frame], pairs: Sequence[Pair]) -> Iterator[str]:

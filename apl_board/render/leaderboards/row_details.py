@@ -19,12 +19,12 @@ from apl_board.render.leaderboards.shapes import (
     RowsData,
 )
 from apl_board.render.numbers import gap_unit, score_text
-from apl_board.render.packing import Columns, short_id
+from apl_board.render.packing import Columns
 from apl_board.render.pages import Pages
 from apl_board.render.parts import File, data_file, deflated_data_file
 from apl_board.stats.differences import unpaired_moments
 from apl_board.stats.overall import score_variance
-from apl_board.wording import one_line
+from apl_board.wording import one_line, short_id
 
 KEY_DIGITS = 4
 """Those of a subject's key that pick its file."""

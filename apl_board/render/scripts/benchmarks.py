@@ -9,11 +9,12 @@ from apl_board.board.comparison import SCORE_DELTA
 from apl_board.board.model import Measure
 from apl_board.board.obstacles import measure_traits
 from apl_board.protocol import BRIDGE_RELATIONS, bridging_key, canonical_bytes
+from apl_board.records.bridge_rules import FREE_PATHS
 from apl_board.render.addresses import claim_prefix, digits, joint_key, joint_link, table_link
 from apl_board.render.bridge_words import evidence_sentence
 from apl_board.render.labels import OBSERVER_ID, field_name, value_at
 from apl_board.render.numbers import gap_unit
-from apl_board.render.packing import Columns, short_id
+from apl_board.render.packing import Columns
 from apl_board.render.pages import Pages
 from apl_board.render.parts import File, deflated_data_file
 from apl_board.render.scripts.bridges import bridges_and_licences
@@ -27,10 +28,9 @@ from apl_board.render.scripts.shapes import (
     MeasureData,
     TableData,
 )
-from apl_board.wording import listed, shortened
+from apl_board.wording import listed, short_id, shortened
 
 _BRIDGE_KINDS = [kind for kind, relation in BRIDGE_RELATIONS.items() if relation == SCORE_DELTA]
-_BRIDGED_IDS = ("procedure.runner_id", "procedure.grader_id")
 _LONGEST_VALUE = 400
 _MOST_LETTERS = 4
 _VERSIONED = re.compile(r".+@(?!not-recorded$).+", re.DOTALL)
@@ -93,7 +93,7 @@ class _Fields:
         if part not in ("procedure", "scope", "observer") and path not in self._varying:
             field["formal"] = True
         if part in ("procedure", "scope", "aspect"):
-            field["bridging"] = "id" if path in _BRIDGED_IDS else "fixed"
+            field["bridging"] = "id" if path in FREE_PATHS else "fixed"
         return field
 
 

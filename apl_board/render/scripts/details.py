@@ -7,13 +7,13 @@ from apl_board.render.addresses import digits
 from apl_board.render.annotations import audits_of, details_of, flags_of
 from apl_board.render.history import correction_of
 from apl_board.render.numbers import interval_text, score_text
-from apl_board.render.packing import Columns, short_id
+from apl_board.render.packing import Columns
 from apl_board.render.pages import Pages
 from apl_board.render.parts import File, deflated_data_file
 from apl_board.render.scripts.layout import Layout
 from apl_board.render.scripts.note_trees import note_tree
 from apl_board.render.scripts.shapes import Correction, CurvePoint, Details, DetailsData, Fact
-from apl_board.wording import counted, shortened
+from apl_board.wording import counted, short_id, shortened
 
 DETAILS_PER_FILE = 500
 # The panel has a place of its own for these.

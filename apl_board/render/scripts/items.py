@@ -9,11 +9,12 @@ import numpy as np
 from apl_board.board import Board
 from apl_board.board.item_numbers import item_numbers
 from apl_board.protocol import Hash
-from apl_board.render.packing import Columns, short_id
+from apl_board.render.packing import Columns
 from apl_board.render.parts import File, data_file
 from apl_board.render.scripts.layout import Layout
 from apl_board.render.scripts.shapes import ItemNames, ItemScores, ItemsData, ItemSetData
 from apl_board.stats.numerics import Scores
+from apl_board.wording import short_id
 
 
 def item_files(layout: Layout) -> Iterator[File]:

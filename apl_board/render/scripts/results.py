@@ -11,7 +11,7 @@ from apl_board.records.extras import NO_EXTRAS
 from apl_board.render.addresses import subject_key
 from apl_board.render.annotations import audits_of, flags_of, interval_mark
 from apl_board.render.numbers import interval_text, score_text
-from apl_board.render.packing import Columns, short_id
+from apl_board.render.packing import Columns
 from apl_board.render.pages import Pages
 from apl_board.render.parts import File, deflated_data_file
 from apl_board.render.scripts.charts import (
@@ -32,6 +32,7 @@ from apl_board.render.scripts.shapes import (
 )
 from apl_board.stats import Estimate
 from apl_board.stats.differences import unpaired_moments
+from apl_board.wording import short_id
 
 # An estimate, whether it is in points, and its mark. Rows with equal scores share one.
 _Intervals = dict[tuple[Estimate, bool, str | None], int]
@@ -129,8 +130,8 @@ def _result(pages: Pages, layout: Layout, result: Result, intervals: _Intervals)
     if items and items.clustered:
         key = items.clustered.estimate, points, interval_mark(result, items.clustered.estimate)
         row["clustered"] = intervals.setdefault(key, len(intervals))
-    if result.withdrawn:
-        row["withdrawn"] = "superseded" if result.extras.retracted is None else "retracted"
+    if (status := result.status) != "current":
+        row["withdrawn"] = status
     if result.extras.invented:
         row["invented"] = True
     doubts = [flag.text for flag in flags_of(pages, result) if flag.tone in ("warn", "bad")]

@@ -8,7 +8,7 @@ from apl_board.records.writing import safe_name
 from apl_board.render.addresses import bridge_page, digits, subject_key, table_link
 from apl_board.render.labels import NOT_RECORDED, OBSERVER_ID
 from apl_board.render.leaderboards.addresses import leaderboard_page
-from apl_board.render.packing import Columns, short_id
+from apl_board.render.packing import Columns
 from apl_board.render.pages import Pages
 from apl_board.render.parts import File, data_file
 from apl_board.render.scripts.layout import numbered
@@ -23,7 +23,7 @@ from apl_board.render.scripts.shapes import (
     PagesData,
     SubjectEntry,
 )
-from apl_board.wording import one_line, short_hash, shortened
+from apl_board.wording import one_line, short_hash, short_id, shortened
 
 _CLAIMS_PER_FILE = 400
 _MOST_EXAMPLES = 4
@@ -95,7 +95,7 @@ def _other_pages(pages: Pages) -> Iterator[PageEntry]:
                 "kind": "Frame",
                 "name": shortened(tag.text),
                 "page": tag.href,
-                "results": sum(len(table.rows) for table in frame.tables),
+                "results": frame.result_count,
                 "benchmark": number,
                 "words": one_line(words.strip()),
             }
