@@ -62,7 +62,7 @@ def main() -> None:
       apl-board build records/ -o site/
     """
     # A board is millions of long-lived objects, which the default setting would scan over and over.
-    gc.set_threshold(500_000)
+    gc.set_threshold(2_000_000)
     # Nor need they be scanned once more on the way out.
     atexit.register(gc.freeze)
     # A pipe on Windows is not UTF-8, and names come in every script.

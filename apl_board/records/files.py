@@ -2,9 +2,7 @@
 
 import os
 import stat
-import sys
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
@@ -44,19 +42,6 @@ def list_files(folder: Path, findings: list[Finding]) -> Iterator[str]:
                 pending.append(file + "/")
             else:
                 yield file
-
-
-def prefetch(paths: Iterable[str]) -> None:
-    """Let the disk fetch many small files at once, where reading would wait for each in turn."""
-    if sys.platform != "linux":
-        return
-    for path in paths:
-        with suppress(OSError):
-            descriptor = os.open(path, _OPEN_FLAGS)
-            try:
-                os.posix_fadvise(descriptor, 0, _CHUNK, os.POSIX_FADV_WILLNEED)
-            finally:
-                os.close(descriptor)
 
 
 def read_bytes(path: Path | str, limit: int) -> bytes:

@@ -11,7 +11,7 @@ from pathlib import Path
 from apl_board.errors import BoardError
 from apl_board.records.attributes import SUBJECTS_FILE
 from apl_board.records.extras import MARK_KEYS, common_extras
-from apl_board.records.files import Unreadable, list_files, prefetch, read_text
+from apl_board.records.files import Unreadable, list_files, read_text
 from apl_board.records.findings import Finding, Place
 from apl_board.records.keys import NOTE_LIMIT
 from apl_board.records.kinds import RECORD_ENDINGS, read_record_file
@@ -145,7 +145,6 @@ def _read_batch(
 ) -> tuple[list[Record], list[Finding]]:
     records: list[Record] = []
     findings: list[Finding] = []
-    prefetch(f"{folder}/{file}" for file in files)
     for file in files:
         found: list[Finding] = []
         records += read_record_file(f"{folder}/{file}", one_line(file), found, settings.log_keys)

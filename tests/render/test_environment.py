@@ -29,7 +29,8 @@ def test_nothing_but_a_macro_is_reused():
 
 def test_a_macro_takes_its_arguments_in_a_loop_and_in_a_block():
     source = (
-        "{% macro pair(a, b='-', caller=none) %}<{{ a }}{{ b }}{{ caller() if caller }}>{% endmacro %}"
+        "{% macro pair(a, b='-', caller=none) %}"
+        "<{{ a }}{{ b }}{{ caller() if caller }}>{% endmacro %}"
         "{% block body %}{% set x = '&' %}{% for y in 'ab' %}{{ pair(y, b=x) }}{% endfor %}"
         "{% call pair(1) %}!{% endcall %}{% endblock %}"
     )
