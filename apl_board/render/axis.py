@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 from apl_board.stats import Estimate
@@ -18,11 +19,8 @@ class Axis(NamedTuple):
     percent: bool
 
     @property
-    def ticks(self) -> list[str]:
-        scale, sign = (100, "%") if self.percent else (1, "")
-        values = (self.start + self.step * index for index in range(self.steps + 1))
-        exact = (value * scale if abs(value) > self.step / 2 else 0 for value in values)
-        return [f"{value:,.12g}{sign}".replace("-", "−") for value in exact]
+    def ticks(self) -> tuple[str, ...]:
+        return _ticks(self)
 
     def places(self, estimate: Estimate) -> tuple[str, str, str]:
         """Where its low end, high end and value lie, as percentages of the axis."""
@@ -32,6 +30,14 @@ class Axis(NamedTuple):
             f"{abs(estimate.high - start) * scale:.1f}",
             f"{abs(estimate.value - start) * scale:.1f}",
         )
+
+
+@lru_cache(maxsize=1024)
+def _ticks(axis: Axis) -> tuple[str, ...]:
+    scale, sign = (100, "%") if axis.percent else (1, "")
+    values = (axis.start + axis.step * index for index in range(axis.steps + 1))
+    exact = (value * scale if abs(value) > axis.step / 2 else 0 for value in values)
+    return tuple(f"{value:,.12g}{sign}".replace("-", "−") for value in exact)
 
 
 def axis_for(estimates: Iterable[Estimate | None], *, percent: bool) -> Axis | None:

@@ -55,7 +55,7 @@ class Spread(NamedTuple):
 
     benchmark: Link
     measure: str
-    ticks: list[str]
+    ticks: tuple[str, ...]
     start: int
     end: int
     """Its rows of the table that all spreads share."""
@@ -75,7 +75,7 @@ def render_subject(pages: Pages, subject: Subject, standings: Standings) -> File
             axis = axis_for((r.estimate for r in results), percent=first.measure.as_percent)
             measure, start = labels.measure(pages.board.tables[first.table]), len(spread_rows)
             spread_rows += [_row(pages, result, axis, measure) for result in results]
-            link, ticks = labels.benchmark(first.benchmark), axis.ticks if axis else []
+            link, ticks = labels.benchmark(first.benchmark), axis.ticks if axis else ()
             spreads.append(Spread(link, measure, ticks, start, len(spread_rows)))
         else:
             singles += [_row(pages, result) for result in results]

@@ -44,7 +44,7 @@ const MOST_LABELS = 40;
 const NARROW = 450;
 
 /** The points that no other equals on one axis and beats on the other, best on `x` first. */
-export function frontierOf(points: readonly Point[], x: Axis, y: Axis): Point[] {
+function frontierOf(points: readonly Point[], x: Axis, y: Axis): Point[] {
   if (!x.better || !y.better) return [];
   const [signX, signY] = [x.better === "higher" ? 1 : -1, y.better === "higher" ? 1 : -1];
   const frontier: Point[] = [];

@@ -2,7 +2,7 @@
 
 import type { Result } from "../data/results";
 import { SITE } from "../data/site";
-import { quiet } from "../shared/controls";
+import { quiet, small } from "../shared/controls";
 import { type Attributes, type Content, element, isGiven, svgElement } from "../shared/dom";
 import { unique } from "../shared/lists";
 import { panelLink } from "../sheet";
@@ -141,10 +141,6 @@ export function sideView(result: Result, run?: string) {
 /** A comparison in the room of a table's cell. It opens the pair's panel. */
 export function gapLink(comparison: Comparison | Refused) {
   const { left, right } = comparison;
-  const small = (content: Content, style?: string) => [
-    " ",
-    element("small", { class: style }, content),
-  ];
   if (comparison.outcome === INCOMPARABLE) {
     const briefs = obstaclesBetween(left, right).map(({ brief }) => brief);
     const why = small(briefs.filter(isGiven).join("; "));

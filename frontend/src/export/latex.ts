@@ -59,7 +59,7 @@ export function latexText(text: string): string {
   return written.join("");
 }
 
-export function typewritten(text: string): string {
+function typewritten(text: string): string {
   return `\\texttt{${breakable(text)}}`;
 }
 

@@ -5,7 +5,7 @@ import { nameView } from "../comparison/names";
 import { differenceIntervalText, differenceText, gapText, pText } from "../comparison/numbers";
 import { siteLink } from "../data/loading";
 import { SITE } from "../data/site";
-import { link, quiet } from "../shared/controls";
+import { link, quiet, small } from "../shared/controls";
 import { type Content, element } from "../shared/dom";
 import { at } from "../shared/lists";
 import { withView } from "../shared/view";
@@ -97,10 +97,6 @@ async function card(first: LoadedRow, second: LoadedRow): Promise<Content> {
     ),
     element("footer", {}, element("p", {}, notes(first, second, gaps))),
   );
-}
-
-function small(content: Content): Content {
-  return content && [" ", element("small", {}, content)];
 }
 
 function scoreCell({ state, claim, text, detail }: CellDetails, place: string | undefined) {

@@ -3,7 +3,8 @@
 import { gapText } from "../comparison/numbers";
 import { rowsOf } from "../data/columns";
 import { siteLink } from "../data/loading";
-import { type Content, element } from "../shared/dom";
+import { small } from "../shared/controls";
+import { element } from "../shared/dom";
 import { at } from "../shared/lists";
 import type { ColumnData } from "../table/shapes";
 import type { GridCell, GridColumn, GridData, GridName } from "./shapes";
@@ -139,8 +140,4 @@ function figureCell(column: Column, place: number) {
       : element("a", link, figure),
     bar,
   );
-}
-
-function small(text: string | undefined): Content {
-  return text && [" ", element("small", {}, text)];
 }

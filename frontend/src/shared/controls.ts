@@ -14,6 +14,11 @@ export function quiet(...content: Content[]) {
   return element("span", { class: "x-quiet" }, content);
 }
 
+/** Small print after what stands before it, or nothing where there is none. */
+export function small(content: Content, style?: string): Content {
+  return content && [" ", element("small", { class: style }, content)];
+}
+
 export function aside(...content: Content[]) {
   return element("p", { class: "x-aside" }, content);
 }
@@ -64,6 +69,7 @@ const ICONS = {
   search: "M7 2.5a4.5 4.5 0 1 0 0 9 4.5 4.5 0 0 0 0-9zM10.3 10.3L14 14",
   baseline: "M8 4a4 4 0 1 0 0 8 4 4 0 0 0 0-8zM8 1v4.5M8 10.5V15M1 8h4.5M10.5 8H15",
   download: "M8 2v8M4.5 7L8 10.5 11.5 7M3 13.5h10",
+  pin: "M6 2h4l-.5 4.5L12 9H4l2.5-2.5zM8 9v5",
   swap: "M2 5h11M10 2l3 3-3 3M14 11H3M6 8l-3 3 3 3",
   light:
     "M8 5a3 3 0 1 0 0 6 3 3 0 0 0 0-6zM8 1v1.5M8 13.5V15M1 8h1.5M13.5 8H15M3 3l1 1M12 12l1 1M3 13l1-1M12 4l1-1",

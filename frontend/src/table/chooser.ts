@@ -6,7 +6,7 @@ import { setView } from "../shared/view";
 import type { ColumnData } from "./shapes";
 import { type Described, readState, settingName, switchedText } from "./state";
 
-export function switchColumns(data: Described, changes: Iterable<[string, boolean]>): void {
+function switchColumns(data: Described, changes: Iterable<[string, boolean]>): void {
   const name = settingName(data, "columns");
   setView({ [name]: switchedText(new Map([...readState(data).switched, ...changes])) }, name);
 }

@@ -1,7 +1,7 @@
 // Putting rows into a table's body, each with its pin and with the columns that are chosen.
 
-import { button } from "../shared/controls";
-import { fill, svgElement } from "../shared/dom";
+import { button, icon } from "../shared/controls";
+import { fill } from "../shared/dom";
 import { at } from "../shared/lists";
 import { setView } from "../shared/view";
 import type { ColumnData, TableData } from "./shapes";
@@ -15,8 +15,6 @@ export interface RowSource {
   row(place: number): HTMLTableRowElement;
   pageSize?: number;
 }
-
-const PIN = "M6 2h4l-.5 4.5L12 9H4l2.5-2.5zM8 9v5";
 
 export function makeBody(table: HTMLTableElement, source: RowSource) {
   const { data, keys } = source;
@@ -67,8 +65,6 @@ function pinButton(data: TableData, key: string, row: HTMLTableRowElement) {
     const next = pins.includes(key) ? pins.filter((pin) => pin !== key) : [...pins, key];
     setView({ [settingName(data, "pin")]: next.join(",") });
   };
-  const attributes = { class: "x-icon", viewBox: "0 0 16 16", "aria-hidden": "true" };
   const label = `Pin ${row.querySelector("th a")?.textContent ?? "this row"}`;
-  const picture = svgElement("svg", attributes, svgElement("path", { d: PIN }));
-  return button(picture, toggle, { class: "x-pin", "aria-label": label, title: label });
+  return button(icon("pin"), toggle, { class: "x-pin", "aria-label": label, title: label });
 }
