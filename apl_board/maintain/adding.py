@@ -1,6 +1,5 @@
 """Recording one result, once the board has shown that it would take it."""
 
-import json
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -19,6 +18,7 @@ from apl_board.maintain.describing import (
 from apl_board.maintain.marking import require_current
 from apl_board.protocol import hash_of
 from apl_board.records import ClaimRecord, Extras, FrameRecord, ItemSet, Place, Records
+from apl_board.records.model import envelope_text
 from apl_board.wording import counted, listed, short_hash
 from apl_board.workers import no_progress
 
@@ -74,7 +74,7 @@ def _already_recorded(bundle: Bundle, present: Result) -> list[str]:
 
 
 def _with_bundle(records: Records, bundle: Bundle) -> Records:
-    envelope = json.dumps(bundle.claim["apl"])
+    envelope = envelope_text(bundle.claim["apl"])
     claim = ClaimRecord(bundle.claim_hash, _NEW, envelope, Extras(**bundle.board))
     frame = FrameRecord(bundle.frame_hash, _NEW, bundle.frame)
     item_sets = dict(records.item_sets)

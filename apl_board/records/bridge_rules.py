@@ -16,9 +16,8 @@ from apl_board.records.model import RuleRecord
 from apl_board.wording import listed, nearest, quoted
 
 FREE_KEYS = {"runner-equivalence": "runner_id", "grader-equivalence": "grader_id"}
-FREE_PATHS = tuple(f"procedure.{key}" for key in FREE_KEYS.values())
-"""The fields of a frame in which the two ends of a bridge may differ."""
 """The key of `procedure` in which each kind of rule lets its members differ."""
+FREE_PATHS = tuple(f"procedure.{key}" for key in FREE_KEYS.values())
 
 LONGEST_PATTERN = 500
 MOST_PATTERNS = 1000
