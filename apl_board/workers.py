@@ -6,7 +6,7 @@ import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
 from typing import Any, TypeVar
@@ -34,20 +34,34 @@ def map_in_order(
 
     Each worker is handed `work` once, so it may carry a whole board.
     """
+    with begun(work, tasks, jobs) as outcomes:
+        yield from outcomes
+
+
+@contextmanager
+def begun(
+    work: Callable[[Task], Outcome], tasks: Sequence[Task], jobs: int
+) -> Iterator[Iterator[Outcome]]:
+    """The same, with the workers started at once. This process joins in when it wants outcomes."""
     if jobs < 2 or len(tasks) < 2:
-        yield from map(work, tasks)
+        yield map(work, tasks)
         return
     with _pool(work, jobs - 1) as pool:
-        futures = [pool.submit(_do, task) for task in tasks]
-        taken_back: dict[int, Outcome] = {}
-        ahead = 0
-        for index, future in enumerate(futures):
-            # Rather than wait for a worker, take back a task that none has started.
-            while ahead < len(tasks) and not future.done():
-                if futures[ahead].cancel():
-                    taken_back[ahead] = work(tasks[ahead])
-                ahead += 1
-            yield taken_back.pop(index) if future.cancelled() else future.result()
+        yield _outcomes(work, tasks, [pool.submit(_do, task) for task in tasks])
+
+
+def _outcomes(
+    work: Callable[[Task], Outcome], tasks: Sequence[Task], futures: Sequence[Future[Outcome]]
+) -> Iterator[Outcome]:
+    taken_back: dict[int, Outcome] = {}
+    ahead = 0
+    for index, future in enumerate(futures):
+        # Rather than wait for a worker, take back a task that none has started.
+        while ahead < len(tasks) and not future.done():
+            if futures[ahead].cancel():
+                taken_back[ahead] = work(tasks[ahead])
+            ahead += 1
+        yield taken_back.pop(index) if future.cancelled() else future.result()
 
 
 def start_method() -> str:

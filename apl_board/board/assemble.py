@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
+from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
 
@@ -20,7 +21,7 @@ from apl_board.board.joint import join_tables
 from apl_board.board.leaderboards import fill_rows, gather_leaderboards, joined_rows
 from apl_board.board.model import Result, Table
 from apl_board.board.notes import attach_notes
-from apl_board.board.ranking import rank_all
+from apl_board.board.ranking import ranking_meanwhile
 from apl_board.board.subjects import gather_subjects
 from apl_board.board.tables import give_intervals, group_tables
 from apl_board.board.whole import Board
@@ -67,7 +68,6 @@ def assemble_board(
     findings += assume_counts(tables.values(), frames, settings)
     for table in tables.values():
         give_intervals(table)
-        findings += audit_table(table, frames[table.frame])
         frames[table.frame].tables.append(table)
 
     judged = judge_bridges(records, frames, findings)
@@ -81,18 +81,21 @@ def assemble_board(
     joints = [j for benchmark in benchmarks.values() for j in benchmark.joint_rankings if j.offered]
     for joint in joints:
         joint.clustered = all_have_clusters([row for table in joint.tables for row in table.rows])
-    if ranked:
-        rank_all(list(tables.values()), joints, jobs, progress)
 
-    results = {
-        row.hash: row
-        for benchmark in benchmarks.values()
-        for table in benchmark.tables
-        for row in table.rows + table.withdrawn
-    }
-    entries = records.subjects_file.entries if records.subjects_file else ()
-    subjects = gather_subjects(results.values(), findings, entries)
-    leaderboards, left_out = gather_leaderboards(settings, benchmarks, frames, subjects, findings)
+    with ranking_meanwhile([*tables.values()], joints, jobs, progress) if ranked else nullcontext():
+        for table in tables.values():
+            findings += audit_table(table, frames[table.frame])
+        results = {
+            row.hash: row
+            for benchmark in benchmarks.values()
+            for table in benchmark.tables
+            for row in table.rows + table.withdrawn
+        }
+        entries = records.subjects_file.entries if records.subjects_file else ()
+        subjects = gather_subjects(results.values(), findings, entries)
+        leaderboards, left_out = gather_leaderboards(
+            settings, benchmarks, frames, subjects, findings
+        )
     if ranked:
         row_digest = joined_rows(subjects)
         for leaderboard in leaderboards.values():

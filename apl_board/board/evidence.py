@@ -131,7 +131,7 @@ def measured_difference(
     difference = stats.difference(one, other, value) if one and other else None
     if difference and difference.left_wins is not None and left.better == "lower":
         wins = difference.right_wins, difference.left_wins
-        difference = replace(difference, left_wins=wins[0], right_wins=wins[1])
+        difference = difference._replace(left_wins=wins[0], right_wins=wins[1])
     return value, difference
 
 

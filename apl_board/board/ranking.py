@@ -1,6 +1,7 @@
 """Rank ranges for every table and joint ranking: the costliest arithmetic of a build."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from typing import NamedTuple
 
@@ -9,7 +10,7 @@ from apl_board.board.bridge_model import JointRanking, JointRow
 from apl_board.board.evidence import sample_of
 from apl_board.board.model import RankRange, Result, Table
 from apl_board.board.tables import by_score, positions
-from apl_board.workers import Progress, map_in_order
+from apl_board.workers import Progress, begun, no_progress
 
 
 class Contest(NamedTuple):
@@ -23,10 +24,17 @@ _BATCHES = 50
 _ROWS_WORTH_WORKERS = 20_000
 
 
-def rank_all(
-    tables: Sequence[Table], joints: Sequence[JointRanking], jobs: int, progress: Progress
-) -> None:
+def rank_all(tables: Sequence[Table], joints: Sequence[JointRanking]) -> None:
     """Fill in the tables' ranks and resolution, and the rows of each joint ranking."""
+    with ranking_meanwhile(tables, joints, 1, no_progress):
+        pass
+
+
+@contextmanager
+def ranking_meanwhile(
+    tables: Sequence[Table], joints: Sequence[JointRanking], jobs: int, progress: Progress
+) -> Iterator[None]:
+    """`rank_all`, begun by workers while the block runs. The ranks are there when it ends."""
     joined = [sorted((r for table in j.tables for r in table.rows), key=by_score) for j in joints]
     contests = [Contest(table.rows, [row.sample for row in table.rows]) for table in tables]
     for joint, rows in zip(joints, joined, strict=True):
@@ -34,9 +42,11 @@ def rank_all(
 
     outcomes: dict[int, Outcome] = {}
     jobs = jobs if sum(len(each.rows) for each in contests) >= _ROWS_WORTH_WORKERS else 1
-    for batch in map_in_order(partial(_judge, contests, len(tables)), range(_BATCHES), jobs):
-        outcomes |= batch
-        progress("Ranking", len(outcomes), len(contests))
+    with begun(partial(_judge, contests, len(tables)), range(_BATCHES), jobs) as batches:
+        yield
+        for batch in batches:
+            outcomes |= batch
+            progress("Ranking", len(outcomes), len(contests))
 
     for number, table in enumerate(tables):
         ranks, table.resolution = outcomes[number]

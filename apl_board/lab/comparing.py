@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import asdict, fields
 
 from apl_board.board import Result
 from apl_board.board.claims import moment
@@ -129,8 +128,8 @@ def pairing_report(pairing: Pairing) -> dict[str, Json]:
     weakest_first = ("contradicted", "untested", "not contradicted")
     difference = None
     if gap:
-        untested = dict.fromkeys(each.name for each in fields(Difference))
-        difference = (asdict(gap.difference) if gap.difference else untested) | {"value": gap.value}
+        test = gap.difference._asdict() if gap.difference else dict.fromkeys(Difference._fields)
+        difference = test | {"value": gap.value}
     return {
         "name": column.name,
         "benchmark": column.benchmark,

@@ -17,7 +17,6 @@ from apl_board.records.attributes import attribute_key
 from apl_board.records.writing import safe_name
 from apl_board.stats.contenders import could_be_first
 from apl_board.wording import listed, quoted
-from apl_board.workers import no_progress
 
 OVERALL = "overall"
 MOST_RANKINGS = 8
@@ -153,7 +152,7 @@ def _filled(board: Board, leaderboard: Leaderboard) -> Leaderboard:
     if len(filled.columns) == 1:
         # Its rows take their places from the ranking itself.
         (only,) = filled.columns
-        rank_all(only.tables, [only.joint] if only.joint else [], 1, no_progress)
+        rank_all(only.tables, [only.joint] if only.joint else [])
     fill_rows(filled, board.benchmarks, board.subjects, joined_rows(board.subjects))
     return filled
 

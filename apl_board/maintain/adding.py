@@ -20,7 +20,6 @@ from apl_board.protocol import hash_of
 from apl_board.records import ClaimRecord, Extras, FrameRecord, ItemSet, Place, Records
 from apl_board.records.model import envelope_text
 from apl_board.wording import counted, listed, short_hash
-from apl_board.workers import no_progress
 
 _NEW = Place("the new claim")
 
@@ -40,7 +39,7 @@ def add_bundle(bundle: Bundle, store: RecordStore, board: Board, *, dry_run: boo
 
     file, result = store.store(bundle), trial.results[bundle.claim_hash]
     table, joints = trial.tables[result.table], trial.benchmarks[result.benchmark].joint_rankings
-    rank_all([table], [j for j in joints if j.offered and table in j.tables], 1, no_progress)
+    rank_all([table], [j for j in joints if j.offered and table in j.tables])
     frame = trial.frames[result.frame]
     is_new = frame.hash not in board.frames
     families = trial.referee.families_of(frame.hash) if is_new else []

@@ -10,7 +10,6 @@ from apl_board.records.findings import Finding, Place
 from apl_board.wording import one_line
 
 RECORD_FILE_LIMIT = 256 * 1024 * 1024
-_CHUNK = 64 * 1024
 _OPEN_FLAGS = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
 
 
@@ -49,8 +48,9 @@ def read_bytes(path: Path | str, limit: int) -> bytes:
         # Without O_NONBLOCK, opening a named pipe would wait for ever.
         descriptor = os.open(path, _OPEN_FLAGS)
         try:
-            _refuse_unfit(os.fstat(descriptor), limit)
-            return b"".join(iter(partial(os.read, descriptor, _CHUNK), b""))
+            status = os.fstat(descriptor)
+            _refuse_unfit(status, limit)
+            return b"".join(iter(partial(os.read, descriptor, status.st_size + 1), b""))
         finally:
             os.close(descriptor)
     except OSError as error:

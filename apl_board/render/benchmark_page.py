@@ -15,7 +15,7 @@ from apl_board.render.columns import TableView
 from apl_board.render.footnotes import credits_of
 from apl_board.render.history import withdrawals
 from apl_board.render.joint_rankings import has_page, joint_view
-from apl_board.render.labels import FrameTag, Link
+from apl_board.render.labels import FrameTag
 from apl_board.render.matrix import benchmark_matrix
 from apl_board.render.overviews import frame_map, grid
 from apl_board.render.pages import Pages
@@ -139,8 +139,7 @@ def _listed_view(
 ) -> TableView[ResultRow]:
     rows = []
     for result in results:
-        frame = pages.labels.frame(result.frame)
-        measure = pages.labels.measure(pages.board.tables[result.table])
+        table = pages.board.tables[result.table]
         rows.append(
             ResultRow(
                 result,
@@ -150,7 +149,7 @@ def _listed_view(
                 None,
                 None,
                 not result.measure.as_percent,
-                Link(f"{frame.text} · {measure}" if mixed_measures else frame.text, frame.href),
+                pages.labels.conditions(table, with_measure=mixed_measures),
             )
         )
     return TableView("others", _LISTED_COLUMNS, rows, key=row_key, sort="subject")

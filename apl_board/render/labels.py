@@ -110,6 +110,7 @@ class Labels:
         self._frames: dict[Hash, FrameTag] = {}
         self._benchmarks: dict[str, Link] = {}
         self._measures: dict[Table, str] = {}
+        self._conditions: dict[tuple[Table, bool], Link] = {}
         self._ranked: dict[Table, int] = {}
         self._subject_counts: dict[Table, int] = {}
         self._joint_places: dict[str, dict[Result, str | None]] = {}
@@ -149,6 +150,15 @@ class Labels:
     def measure_and_direction(self, table: Table) -> str:
         """The same, and also if higher is better."""
         return self.measure(table) + (", higher is better" if table.better == "higher" else "")
+
+    def conditions(self, table: Table, *, with_measure: bool) -> Link:
+        """Its frame, for a row that stands among those of other tables."""
+        link = self._conditions.get((table, with_measure))
+        if link is None:
+            frame = self.frame(table.frame)
+            text = f"{frame.text} · {self.measure(table)}" if with_measure else frame.text
+            link = self._conditions[table, with_measure] = Link(text, frame.href)
+        return link
 
     def ranked_count(self, table: Table) -> int:
         if table not in self._ranked:

@@ -204,10 +204,9 @@ def _row(
 ) -> ResultRow:
     """Under a `heading` that names the benchmark and a measure, a row is named for its frame."""
     labels, table = pages.labels, pages.board.tables[result.table]
-    frame, measure = labels.frame(result.frame), labels.measure(table)
-    conditions = Link(frame.text if measure == heading else f"{frame.text} · {measure}", frame.href)
+    conditions = labels.conditions(table, with_measure=labels.measure(table) != heading)
     flags = flags_of(pages, result, pinning=False)
-    if (runs := labels.run_count(table, result.digest)) > 1:
+    if table.reruns and (runs := labels.run_count(table, result.digest)) > 1:
         flags.append(runs_flag(runs))
     return ResultRow(
         result,

@@ -34,8 +34,7 @@ class Sample:
     clusters: Clusters | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Difference:
+class Difference(NamedTuple):
     """Right minus left, with its 95% interval and two-sided p-value."""
 
     value: float

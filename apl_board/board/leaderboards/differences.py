@@ -1,6 +1,5 @@
 """Two rows of a leaderboard against each other. A difference is right minus left."""
 
-from dataclasses import replace
 from typing import NamedTuple
 
 from apl_board import stats
@@ -20,7 +19,7 @@ def cell_gap(left: Cell, right: Cell) -> Gap | None:
         return None
     value = _subtract(right.value, left.value)
     tested = left.sample and right.sample and stats.difference(left.sample, right.sample)
-    return Gap(value, replace(tested, value=value) if tested else None)
+    return Gap(value, tested._replace(value=value) if tested else None)
 
 
 def overall_gap(leaderboard: Leaderboard, left: Row, right: Row) -> Gap | None:

@@ -27,7 +27,7 @@ def sheet_of(
     for column in view.columns:
         readers = {column.key: column.value} if column.fields is None else column.fields
         for name, read in readers.items():
-            values = list(map(read, view.rows))
+            values = view.values[column.key] if read is column.value else list(map(read, view.rows))
             exported[name] = {"name": name, "column": column.key, "values": values}
     return {
         "id": view.id,

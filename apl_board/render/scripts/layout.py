@@ -31,7 +31,9 @@ class Layout:
         self.joint_charts = {
             joint: charts_of([row.result for row in joint.rows], self.axes) for joint in self.joints
         }
-        self._joint_of = {table.id: joint for joint in self.joints for table in joint.tables}
+        self._offered = dict(self.charts)
+        for joint, charts in self.joint_charts.items():
+            self._offered |= {t.id: [*{*self.charts[t.id], *charts}] for t in joint.tables}
         tables = [(table.id, table.clustered) for table in benchmark.tables]
         numbering = tables, [*self.licence_keys]
         self.edition = hashlib.sha256(repr(numbering).encode()).hexdigest()[:8]
@@ -42,10 +44,9 @@ class Layout:
 
     def charts_showing(self, result: Result) -> list[str]:
         """Those of its table and of its joint ranking that it has a place in."""
-        joint = self._joint_of.get(result.table)
         return [
             chart
-            for chart in self.charts[result.table] + (self.joint_charts[joint] if joint else [])
+            for chart in self._offered[result.table]
             if chart == SCORES
             or chart in self.axes.get(result, ())
             or (chart == PASSES and has_curve(result))
