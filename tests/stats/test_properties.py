@@ -1,6 +1,6 @@
 """What must hold for any table, checked on seeded invented ones."""
 
-from dataclasses import astuple, replace
+from dataclasses import astuple
 from itertools import pairwise
 
 import numpy as np
@@ -15,8 +15,7 @@ pytestmark = pytest.mark.parametrize("seed", range(40))
 def test_swapping_sides_negates_a_difference_exactly(seed):
     for left, right in pairwise(random_table(seed)):
         forward = difference(left, right)
-        assert difference(right, left) == replace(
-            forward,
+        assert difference(right, left) == forward._replace(
             value=-forward.value,
             low=-forward.high,
             high=-forward.low,
@@ -57,6 +56,6 @@ def test_results_are_plain_python_values(seed):
     table = random_table(seed)
     values = [*rank_ranges(table)[0], *astuple(smallest_gap(table))]
     for left, right in pairwise(table):
-        values += [*astuple(left.estimate), *astuple(difference(left, right))]
+        values += [*astuple(left.estimate), *difference(left, right)]
         values.append(variance_per_item(left, right))
     assert {type(value) for value in values} <= {float, int, bool, str, type(None)}
