@@ -2,9 +2,9 @@
 
 import base64
 import json
-import zlib
 from collections.abc import Callable, Iterable
 
+import deflate
 import orjson
 
 File = tuple[str, str | bytes]
@@ -32,7 +32,8 @@ def data_file(name: str, value: object) -> File:
 
 def deflated_data_file(name: str, value: object) -> File:
     """The same in half the space, for files that a large board has thousands of."""
-    deflated = base64.b64encode(zlib.compress(json_bytes(value), level=2))
+    # libdeflate takes half of zlib's time, and its files are smaller.
+    deflated = base64.b64encode(deflate.zlib_compress(json_bytes(value), 1))
     return _script(name, f'"{deflated.decode()}"')
 
 

@@ -75,24 +75,3 @@ class Sheet(TypedDict):
     keys: list[str]
     columns: list[SheetColumn]
     fields: list[Field]
-
-
-class PackedList(TypedDict):
-    """A value for each row of a sheet, with what repeats said once."""
-
-    values: list[Value]
-    """One a row; or one for all rows; or, with `picks`, each distinct value once."""
-    picks: NotRequired[list[int]]
-    """For each row, the place of its value."""
-    keyed: NotRequired[bool]
-    """Whether the row's key is to be put after each value."""
-
-
-class PackedSheet(TypedDict):
-    """A sheet as its data file holds it."""
-
-    sheet: Sheet
-    """With its lists of values and texts left empty."""
-    lists: list[PackedList]
-    order: list[int]
-    """The one that fills each empty list: each column's values and texts, then each field's."""

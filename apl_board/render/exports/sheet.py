@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import cast
 
 from apl_board.render.columns import Column, Row, TableView
+from apl_board.render.parts import File, deflated_data_file
 from apl_board.render.table_data import Field, Reference, Sheet, SheetColumn, Value
 
 Bold = Mapping[str, Collection[int]]
@@ -41,6 +42,10 @@ def sheet_of(
         "columns": [_sheet_column(view, column) for column in view.columns],
         "fields": list(exported.values()),
     }
+
+
+def sheet_file(sheet: Sheet) -> File:
+    return deflated_data_file(f"tables/{sheet['id']}", sheet)
 
 
 def field_rows(sheet: Sheet) -> list[tuple[Value, ...]]:

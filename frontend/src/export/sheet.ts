@@ -5,33 +5,13 @@ import { cached } from "../shared/later";
 import { at } from "../shared/lists";
 import { wholeText } from "../shared/wording";
 import { RowSelector } from "../table/selection";
-import type { Field, PackedSheet, Sheet, SheetColumn } from "../table/shapes";
+import type { Field, Sheet, SheetColumn } from "../table/shapes";
 import { isFiltered, isShown, readState, type TableState } from "../table/state";
 
 export type Value = Field["values"][number];
 export type PrintedColumn = SheetColumn & { texts: string[] };
 
-export const loadSheet = cached(async (id) => unpacked(await loadData(`tables/${id}`)));
-
-function unpacked({ sheet, lists, order }: PackedSheet): Sheet {
-  let used = 0;
-  const next = (): Value[] => {
-    const { values, picks, keyed } = at(lists, at(order, used++));
-    return sheet.keys.map((key, row) => {
-      const value = at(values, picks ? at(picks, row) : values.length === 1 ? 0 : row);
-      return keyed ? `${value}${key}` : value;
-    });
-  };
-  return {
-    ...sheet,
-    columns: sheet.columns.map((column) => ({
-      ...column,
-      values: column.values && next(),
-      texts: column.texts && next().map(String),
-    })),
-    fields: sheet.fields.map((field) => ({ ...field, values: next() })),
-  };
-}
+export const loadSheet = cached((id) => loadData<Sheet>(`tables/${id}`));
 
 /** Null if the reader has changed nothing. */
 export function sheetAsViewed(sheet: Sheet): Sheet | null {

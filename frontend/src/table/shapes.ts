@@ -69,17 +69,3 @@ export interface Sheet {
   columns: SheetColumn[];
   fields: Field[];
 }
-
-/** A value for each row of a sheet, with what repeats said once. */
-export interface PackedList {
-  values: (number | string | boolean | null)[];
-  picks?: number[];
-  keyed?: boolean;
-}
-
-/** A sheet as its data file holds it. */
-export interface PackedSheet {
-  sheet: Sheet;
-  lists: PackedList[];
-  order: number[];
-}
