@@ -148,7 +148,7 @@ def _table_of(
     frame: Hash, metric: str, aggregation: str | None, unit: str, keys: tuple[str, ...]
 ) -> tuple[Hash, Measure]:
     measure = Measure(metric, aggregation, unit == "points", tuple(sorted(keys)))
-    return hash_of({"frame": frame, **measure._asdict(), "content_keys": sorted(keys)}), measure
+    return hash_of({"frame": frame, **measure._asdict()}), measure
 
 
 def _digest_basis(basis: Json, record: ClaimRecord, findings: list[Finding]) -> str | None:

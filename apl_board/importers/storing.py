@@ -19,6 +19,7 @@ from apl_board.records.writing import (
     write_new_file,
     write_record,
 )
+from apl_board.wording import short_id
 from apl_board.workers import Progress, map_in_order, no_progress
 
 _FILES_WORTH_WORKERS = 2000
@@ -72,7 +73,7 @@ class RecordStore:
         # The claim goes last, so that a killed import never leaves one without what it cites.
         folder = self.store_cited(bundle)
         if bundle.claim_hash not in self._files:
-            file = f"{folder}/{_slug(bundle.subject)}-{_prefix(bundle.claim_hash)}.json"
+            file = f"{folder}/{_slug(bundle.subject)}-{short_id(bundle.claim_hash)}.json"
             self._files[bundle.claim_hash] = self._write(file, bundle.claim, may_wait=True)
         return self._files[bundle.claim_hash]
 
@@ -107,7 +108,7 @@ class RecordStore:
 
     def _write_shared(self, folder: str, digest: Hash, record: Json) -> None:
         if digest not in self._shared:
-            self._write(f"{folder}/{_prefix(digest)}.json", record)
+            self._write(f"{folder}/{short_id(digest)}.json", record)
             self._shared.add(digest)
 
     def _write(self, file: str, record: Json, *, may_wait: bool = False) -> str:
@@ -155,7 +156,3 @@ def _folder_of(benchmark: str, parent: str | None) -> str:
 def _slug(subject: str) -> str:
     """Need not be unique, since the claim's hash follows it."""
     return "-".join(re.findall("[a-z0-9]+", subject.lower()))[:48].rstrip("-") or "claim"
-
-
-def _prefix(digest: Hash) -> str:
-    return digest.removeprefix("sha256:")[:12]

@@ -41,8 +41,9 @@ _MOST_SEPARATING = 3
 
 def render_frames(pages: Pages, frames: Sequence[Frame]) -> Iterator[File]:
     ranked = {table: ranked_table(pages, table) for frame in frames for table in frame.tables}
-    for table in (table for table in ranked if table.rows):
-        yield sheet_file(table_sheet(pages, table, ranked[table].ranking))
+    for table, view in ranked.items():
+        if table.rows:
+            yield sheet_file(table_sheet(pages, table, view.ranking))
     matrices = {
         table: matrix_of(pages, [table.rows[: BOUNDS.frame_matrix_rows]], len(table.rows))
         for frame in frames

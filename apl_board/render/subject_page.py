@@ -206,7 +206,7 @@ def _row(
     labels, table = pages.labels, pages.board.tables[result.table]
     conditions = labels.conditions(table, with_measure=labels.measure(table) != heading)
     flags = flags_of(pages, result, pinning=False)
-    if table.reruns and (runs := labels.run_count(table, result.digest)) > 1:
+    if (runs := labels.run_count(table, result.digest)) > 1:
         flags.append(runs_flag(runs))
     return ResultRow(
         result,

@@ -33,7 +33,7 @@ class Layout:
         }
         self._offered = dict(self.charts)
         for joint, charts in self.joint_charts.items():
-            self._offered |= {t.id: [*{*self.charts[t.id], *charts}] for t in joint.tables}
+            self._offered |= {t.id: self.charts[t.id] + charts for t in joint.tables}
         tables = [(table.id, table.clustered) for table in benchmark.tables]
         numbering = tables, [*self.licence_keys]
         self.edition = hashlib.sha256(repr(numbering).encode()).hexdigest()[:8]
